@@ -1,0 +1,112 @@
+package kinds
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilvalidation "k8s.io/apimachinery/pkg/util/validation"
+	kjson "sigs.k8s.io/json"
+
+	"github.com/kindsmith/kindsmith/kinds/document"
+)
+
+var objectMetaSlot = sync.OnceValue(func() *slot { return slotOfGoType(reflect.TypeFor[metav1.ObjectMeta]()) })
+
+// metadata checks an object's own metadata, which is nil if unauthored, and
+// returns it as stored.
+func (w *walker) metadata(v *document.Node, k *Kind) *document.Node {
+	if v == nil {
+		v = &document.Node{Key: "metadata"}
+	}
+	w.enter("metadata", fieldStep, v.Start())
+	defer w.leave()
+	stored, meta, ok := w.readMetadata(v)
+	if !ok {
+		return stored
+	}
+	if meta.Name == "" && meta.GenerateName != "" {
+		const longestBase = 58
+		meta.Name = meta.GenerateName[:min(len(meta.GenerateName), longestBase)] + "x7k2q"
+		stored = new(stored.With(document.NewString(meta.Name).As("name")))
+	}
+	// The request supplies a missing namespace and clears one that does not belong.
+	meta.Namespace = cmp.Or(meta.Namespace, metav1.NamespaceDefault)
+	if k.Scope == Cluster {
+		meta.Namespace = ""
+	}
+	// The server sets these itself.
+	meta.Generation, meta.ManagedFields = 0, nil
+	validName := apivalidation.NameIsDNSSubdomain
+	if k.Builtin() {
+		validName = isPathSegment
+	}
+	w.addFieldErrors(v, apivalidation.ValidateObjectMeta(meta, k.Scope == Namespaced, validName, nil))
+	if declared := k.shape().byName["metadata"]; declared != nil && !k.Builtin() {
+		w.findings = append(w.findings, w.try(stored, declared)...)
+	}
+	return stored
+}
+
+// readMetadata reads metadata into its Go type, as the server does for every kind.
+func (w *walker) readMetadata(v *document.Node) (stored *document.Node, _ *metav1.ObjectMeta, ok bool) {
+	if v.Kind == document.Null {
+		v = new(document.NewObject().As(v.Key))
+	}
+	blocking := w.blocking
+	stored = w.visit(v, objectMetaSlot())
+	var meta metav1.ObjectMeta
+	if w.blocking != blocking || kjson.UnmarshalCaseSensitivePreserveInts(stored.AppendJSON(make([]byte, 0, 256)), &meta) != nil {
+		return stored, nil, false
+	}
+	return stored, &meta, true
+}
+
+func isPathSegment(name string, prefix bool) []string {
+	if prefix {
+		return content.IsPathSegmentPrefix(name)
+	}
+	return content.IsPathSegmentName(name)
+}
+
+// embeddedIdentity checks the apiVersion, kind or metadata of an object inside another.
+func (w *walker) embeddedIdentity(v *document.Node, parent *shape) *document.Node {
+	declared := parent.byName[v.Key]
+	if v.Kind == document.Null && declared != nil && !declared.Nullable {
+		return w.member(v, parent, false)
+	}
+	w.enter(v.Key, fieldStep, v.Start())
+	defer w.leave()
+	switch {
+	case v.Kind == document.Unknown:
+		return v
+	case v.Key == "metadata":
+		stored, meta, ok := w.readMetadata(v)
+		if ok && w.mode == checking {
+			meta.Name = cmp.Or(meta.Name, "unnamed")
+			w.addFieldErrors(v, apivalidation.ValidateObjectMeta(meta, meta.Namespace != "", isPathSegment, nil))
+		}
+		v = stored
+	case v.Kind != document.String:
+		w.block(CodeWrongType, "must be a string, not %s", v.Kind)
+		return v
+	case w.mode == reading:
+	case v.Key == "kind":
+		if len(utilvalidation.IsDNS1035Label(strings.ToLower(v.Text))) > 0 {
+			w.fail(CodeInvalidValue, "%s is not the name of a kind", w.show(v))
+		}
+	default:
+		if _, err := schema.ParseGroupVersion(v.Text); err != nil || v.Text == "" {
+			w.fail(CodeInvalidValue, "%s is not an API version", w.show(v))
+		}
+	}
+	if declared != nil && w.mode == checking {
+		w.findings = append(w.findings, w.try(v, declared)...)
+	}
+	return v
+}

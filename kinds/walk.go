@@ -1,0 +1,361 @@
+package kinds
+
+import (
+	"fmt"
+	"slices"
+
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"github.com/kindsmith/kindsmith/kinds/document"
+)
+
+// walker is the one checking walk. On the way down it finds unknown fields,
+// prunes nulls and applies defaults; on the way up it checks each value as
+// the API server would store it. The authored tree is never changed.
+type walker struct {
+	path path
+	// parents are the shapes of the objects above the value in hand.
+	parents  []*shape
+	findings Findings
+	skipped  []FieldRule
+	mode     mode
+	// blocking counts the errors after which the API server runs no rule.
+	blocking int
+	// budget is the cost left for the document's rules.
+	budget int64
+	// secret keeps values out of messages.
+	secret bool
+}
+
+type mode uint8
+
+const (
+	// checking is the whole check.
+	checking mode = iota
+	// reading is for a value that the server reads and then drops: only what
+	// fails in the reading counts.
+	reading
+	// branching is inside allOf, anyOf, oneOf or not, which see the stored
+	// value and neither name nor default a field.
+	branching
+)
+
+func newWalker(root *document.Node) *walker {
+	w := &walker{budget: celconfig.RuntimeCELCostBudget, path: make(path, 1, 16), parents: make([]*shape, 0, 16)}
+	w.path[0] = step{index: fieldStep, at: root.At}
+	return w
+}
+
+func (w *walker) enter(key string, index int, at document.Position) {
+	w.path = append(w.path, step{key, index, at})
+}
+
+func (w *walker) leave() { w.path = w.path[:len(w.path)-1] }
+
+func (w *walker) fail(code Code, format string, args ...any) {
+	w.findings = append(w.findings, NewFinding(code, w.path.String(), w.path.position(), format, args...))
+}
+
+// block is fail for the errors that would make a rule fail to evaluate, or cost too much.
+func (w *walker) block(code Code, format string, args ...any) {
+	w.blocking++
+	w.fail(code, format, args...)
+}
+
+func (w *walker) warn(code Code, format string, args ...any) {
+	w.fail(code, format, args...)
+	w.findings[len(w.findings)-1].Severity = Warning
+}
+
+// show spells a value for a message.
+func (w *walker) show(v *document.Node) string {
+	const longest = 80
+	if w.secret {
+		return "the value"
+	}
+	if text := []rune(v.JSON()); len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return v.JSON()
+}
+
+// visit checks a value and returns it as stored: v itself if that is the same.
+func (w *walker) visit(v *document.Node, at *slot) *document.Node {
+	return w.visitPreserving(v, at, false)
+}
+
+// visitPreserving is visit for the items of a list that preserves unknown fields.
+func (w *walker) visitPreserving(v *document.Node, at *slot, preserve bool) *document.Node {
+	s := at.shape.link()
+	blocking := w.blocking
+	switch {
+	case v.Kind == document.Unknown:
+		return v
+	case v.Kind == document.Null:
+		return w.null(v, at)
+	case !w.checkType(v, s):
+		if s.native || w.mode != reading {
+			return v
+		}
+	}
+	switch v.Kind {
+	case document.Object:
+		v = w.object(v, s, preserve || s.Preserve)
+	case document.List:
+		v = w.list(v, s, preserve || s.Preserve)
+	}
+	w.checkStored(v, s, blocking)
+	return v
+}
+
+// checkStored runs the checks that need a value's children settled.
+func (w *walker) checkStored(v *document.Node, s *shape, blockingBefore int) {
+	if w.mode == reading {
+		return
+	}
+	if s.limits != nil {
+		w.checkLimits(v, s)
+	}
+	if len(s.Rules) > 0 && w.mode == checking && w.blocking == blockingBefore {
+		w.checkRules(v, s)
+	}
+}
+
+// null checks a null that was not pruned: a list's item, or a nullable field.
+func (w *walker) null(v *document.Node, at *slot) *document.Node {
+	s := at.shape
+	switch {
+	case w.mode == reading:
+	case s.native:
+		// Go reads null as the zero value, and the server checks that.
+		if zero := zeroOf(s.Type); zero.Kind != document.Null && s.Format == "" {
+			w.visit(&zero, at)
+		}
+	case s.Type != "" && !at.Nullable:
+		w.block(CodeWrongType, "must be %s, not null", typeName(s.Type))
+	case s.limits != nil:
+		w.checkEnum(v, s.limits)
+	}
+	return v
+}
+
+func zeroOf(t Type) document.Node {
+	switch t {
+	case Object:
+		return document.NewObject()
+	case String:
+		return document.NewString("")
+	case List:
+		return document.Node{Kind: document.List}
+	case Integer, Number:
+		return document.NewInt(0)
+	case Boolean:
+		return document.NewBool(false)
+	default:
+		return document.Node{}
+	}
+}
+
+// rebuilt gathers a container's stored children, copying only once one differs.
+type rebuilt struct {
+	from     *document.Node
+	children []document.Node
+}
+
+// put takes what is stored for the child at place i: nil if it is pruned.
+func (r *rebuilt) put(i int, stored *document.Node) {
+	if r.children == nil {
+		if i < len(r.from.Children) && stored == &r.from.Children[i] {
+			return
+		}
+		r.children = append(make([]document.Node, 0, len(r.from.Children)+2), r.from.Children[:i]...)
+	}
+	if stored != nil {
+		r.children = append(r.children, *stored)
+	}
+}
+
+func (r *rebuilt) add(stored *document.Node) { r.put(len(r.from.Children), stored) }
+
+// get returns a member that has been put or added.
+func (r *rebuilt) get(key string) *document.Node {
+	if r.children == nil {
+		return r.from.Get(key)
+	}
+	return (&document.Node{Kind: document.Object, Children: r.children}).Get(key)
+}
+
+func (r *rebuilt) result() *document.Node {
+	if r.children == nil {
+		return r.from
+	}
+	out := *r.from
+	out.Children = r.children
+	return &out
+}
+
+func (w *walker) object(v *document.Node, s *shape, preserve bool) *document.Node {
+	out := rebuilt{from: v}
+	embedded := s.Embedded && w.mode != branching
+	w.parents = append(w.parents, s)
+	for i := range v.Children {
+		member := &v.Children[i]
+		if embedded && isIdentity(member.Key) {
+			out.put(i, w.embeddedIdentity(member, s))
+		} else {
+			out.put(i, w.member(member, s, preserve))
+		}
+	}
+	w.absentFields(&out, s)
+	w.parents = w.parents[:len(w.parents)-1]
+	if embedded && w.mode == checking {
+		w.requireKeys(v, []string{"apiVersion", "kind"})
+	}
+	return out.result()
+}
+
+// member returns what is stored for one member of an object, or nil.
+func (w *walker) member(v *document.Node, parent *shape, preserve bool) *document.Node {
+	at, index := parent.member(v.Key)
+	if at == nil {
+		if preserve || w.mode == branching {
+			return v
+		}
+		w.unknownField(v, parent)
+		return nil
+	}
+	w.enter(v.Key, index, v.Start())
+	defer w.leave()
+	switch {
+	case w.mode == branching:
+	case parent.native && index == fieldStep:
+		if v.Kind == document.Null || at.hidesZero() && v.IsZero() && hasType(v, at.shape.Type) {
+			return nil
+		}
+	case v.Kind == document.Null && !at.Nullable && !parent.native:
+		if w.mode == checking && at.shape.Type != "" {
+			w.warn(CodeApplyRefuses, "null is dropped on a create, but server-side apply refuses it; leave the field out")
+		}
+		if at.fallback == nil {
+			return nil
+		}
+		return w.visit(new(at.fallback.As(v.Key)), at)
+	}
+	return w.visit(v, at)
+}
+
+// absentFields applies defaults, and reports the required fields that have none.
+func (w *walker) absentFields(out *rebuilt, s *shape) {
+	if w.mode == reading {
+		return
+	}
+	for _, field := range s.expected {
+		if out.get(field.Name) != nil {
+			continue
+		}
+		authored := out.from.Get(field.Name)
+		w.enter(field.Name, fieldStep, document.Position{})
+		if authored != nil {
+			w.path[len(w.path)-1].at = authored.Start()
+		}
+		switch {
+		case field.fallback != nil && w.mode == checking:
+			out.add(w.visit(new(field.fallback.As(field.Name)), field))
+		case s.native && field.isStruct():
+			w.visit(new(document.NewObject()), field)
+		case field.Required:
+			w.missing(field.Name, authored)
+		}
+		w.leave()
+	}
+}
+
+func (w *walker) missing(name string, authored *document.Node) {
+	switch {
+	case authored == nil:
+		w.block(CodeRequired, "missing required field %q", name)
+	case authored.Kind == document.Null:
+		w.block(CodeRequired, "required field %q has no value", name)
+	default:
+		w.block(CodeRequired, "required field %q must not be %s", name, authored.JSON())
+	}
+}
+
+func (w *walker) requireKeys(v *document.Node, keys []string) {
+	for _, key := range keys {
+		if v.Get(key) == nil {
+			w.enter(key, fieldStep, document.Position{})
+			w.missing(key, nil)
+			w.leave()
+		}
+	}
+}
+
+// noFields is the slot for the items of a list whose schema has none.
+var noFields = &slot{Schema: &Schema{}, shape: &shape{Schema: &Schema{}}}
+
+func (w *walker) list(v *document.Node, s *shape, preserve bool) *document.Node {
+	at := s.items
+	if at == nil {
+		if preserve || s.native || w.mode == branching {
+			return v
+		}
+		at = noFields
+	}
+	out := rebuilt{from: v}
+	for i := range v.Children {
+		item := &v.Children[i]
+		w.enter("", i, item.At)
+		if item.Kind == document.Null && !at.Nullable && at.fallback != nil {
+			item = new(*at.fallback)
+		}
+		out.put(i, w.visitPreserving(item, at, preserve))
+		w.leave()
+	}
+	v = out.result()
+	if s.ListType != "" && len(v.Children) > 1 && w.mode == checking {
+		w.checkUnique(v, s)
+	}
+	return v
+}
+
+func (w *walker) checkUnique(v *document.Node, s *shape) {
+	firstAt := make(map[string]int, len(v.Children))
+	for i := range v.Children {
+		identity := v.Children[i]
+		if s.ListType == "map" {
+			identity = document.NewObject()
+			for _, key := range s.ListKeys {
+				if member := v.Children[i].Get(key); member != nil {
+					identity.Children = append(identity.Children, *member)
+				}
+			}
+		}
+		key := canonicalJSON(&identity)
+		first, repeated := firstAt[key]
+		if !repeated {
+			firstAt[key] = i
+			continue
+		}
+		if identity.HasUnknown() {
+			continue
+		}
+		w.enter("", i, v.Children[i].At)
+		message := fmt.Sprintf("%s is already in item %d", w.show(&identity), first)
+		if s.native && !s.Unique {
+			w.warn(CodeApplyRefuses, "%s; server-side apply refuses that", message)
+		} else {
+			w.fail(CodeDuplicateItem, "%s", message)
+		}
+		w.leave()
+	}
+}
+
+// canonicalJSON spells equal values alike, whatever the order of their keys.
+func canonicalJSON(v *document.Node) string {
+	if len(v.Children) > 1 || slices.ContainsFunc(v.Children, func(c document.Node) bool { return len(c.Children) > 0 }) {
+		sorted, _ := document.FromJSON(v.AppendJSON(nil)) // our own JSON always reads
+		v = &sorted
+	}
+	return v.JSON()
+}

@@ -1,0 +1,182 @@
+package kinds
+
+import (
+	"encoding/base64"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+
+	"github.com/kindsmith/kindsmith/kinds/document"
+)
+
+func typeName(t Type) string {
+	switch t {
+	case Object, Integer:
+		return "an " + string(t)
+	case List:
+		return "a list"
+	case IntOrString:
+		return "an integer or a string"
+	default:
+		return "a " + string(t)
+	}
+}
+
+func hasType(v *document.Node, t Type) bool {
+	switch v.Kind {
+	case document.String:
+		return t == String || t == IntOrString || t == ""
+	case document.Int:
+		return t == Integer || t == Number || t == IntOrString || t == ""
+	case document.Float:
+		return t == Number || t == ""
+	case document.Bool:
+		return t == Boolean || t == ""
+	case document.Object:
+		return t == Object || t == ""
+	default:
+		return t == List || t == ""
+	}
+}
+
+// checkType checks a value's type and format, and reports whether the walk may go on into it.
+func (w *walker) checkType(v *document.Node, s *shape) bool {
+	want := s.Type
+	fits := hasType(v, want)
+	switch {
+	case s.native && s.Format == FormatQuantity:
+		fits = fits || v.Kind == document.Float
+	case s.native && s.Format == FormatBytes:
+		fits = fits || v.Kind == document.List && isByteList(v)
+	case !s.native && s.format != nil && want != IntOrString:
+		// The server's type check passes any list where a string has a format.
+		want, fits = String, v.Kind == document.String || v.Kind == document.List
+	}
+	if w.mode == reading && !s.native {
+		return fits
+	}
+	if !fits {
+		w.block(CodeWrongType, "must be %s, not %s%s", typeName(want), v.Kind, w.typeHint(v, want))
+		return false
+	}
+	switch v.Kind {
+	case document.String:
+		if s.format != nil {
+			if problem := s.format(v.Text); problem != "" {
+				w.block(CodeFormat, "%s %s%s", w.show(v), problem, variableHint(v))
+			}
+		}
+	case document.Int, document.Float:
+		w.checkWidth(v, s)
+	}
+	return true
+}
+
+func isByteList(v *document.Node) bool {
+	for i := range v.Children {
+		if item := &v.Children[i]; item.Kind != document.Null && (item.Kind != document.Int || item.Int() < 0 || item.Int() > math.MaxUint8) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *walker) checkWidth(v *document.Node, s *shape) {
+	is32 := s.Format == "int32" && (s.Type == Integer || s.native)
+	if is32 && v.Int() != int64(int32(v.Int())) || s.Type == Number && s.Format == "float" && math.Abs(v.Float()) > math.MaxFloat32 {
+		w.fail(CodeBounds, "%s does not fit in 32 bits", w.show(v))
+	}
+}
+
+func (w *walker) typeHint(v *document.Node, want Type) string {
+	switch {
+	case v.Kind == document.String && variableHint(v) != "":
+		return variableHint(v)
+	case want == List:
+		return "; start each item with a dash"
+	case (want == String || want == IntOrString && v.Kind != document.Int) && v.Text != "":
+		if w.secret {
+			return "; put it in quotes"
+		}
+		return "; write " + strconv.Quote(v.Text) + ", in quotes"
+	case v.Kind == document.String:
+		if bare, err := document.FromJSON([]byte(v.Text)); err == nil && bare.Kind != document.Null && len(bare.Children) == 0 && hasType(&bare, want) {
+			return "; take off the quotes"
+		}
+	}
+	return ""
+}
+
+func variableHint(v *document.Node) string {
+	if v.Kind == document.String && strings.Contains(v.Text, "${") {
+		return "; it holds a ${variable}, which is checked as written: substitute it first, as an audit of a Flux repository does"
+	}
+	return ""
+}
+
+// The formats of the types in built-in kinds that read themselves.
+const (
+	FormatBytes     = "byte"
+	FormatQuantity  = "quantity"
+	FormatTime      = "date-time"
+	FormatMicroTime = "micro-time"
+	FormatDuration  = "duration"
+)
+
+// formatCheck returns a function that says what is wrong with a string of
+// the format, or nil for a format that the API server does not check.
+func formatCheck(format string, t Type, native bool) func(string) string {
+	if native {
+		return nativeFormat(format)
+	}
+	if format == "" || t != String && t != IntOrString && t != "" || !strfmt.Default.ContainsName(format) {
+		return nil
+	}
+	return func(text string) string {
+		if strfmt.Default.Validates(format, text) {
+			return ""
+		}
+		return "is not in the format " + format
+	}
+}
+
+func nativeFormat(format string) func(string) string {
+	switch format {
+	case FormatBytes:
+		return parses(decodeBase64, "is not base64")
+	case FormatQuantity:
+		return parses(parseQuantity, "is not a quantity, such as 100m or 2Gi")
+	case FormatTime:
+		return parses(timeParser(time.RFC3339), "is not a time, such as 2026-01-02T15:04:05Z")
+	case FormatMicroTime:
+		return parses(timeParser(metav1.RFC3339Micro), "is not a time with microseconds, such as 2026-01-02T15:04:05.000000Z")
+	case FormatDuration:
+		return parses(time.ParseDuration, "is not a duration, such as 1h30m")
+	default:
+		return nil
+	}
+}
+
+func parses[T any](parse func(string) (T, error), problem string) func(string) string {
+	return func(text string) string {
+		if _, err := parse(text); err != nil {
+			return problem
+		}
+		return ""
+	}
+}
+
+func parseQuantity(text string) (resource.Quantity, error) {
+	return resource.ParseQuantity(strings.Trim(text, " "))
+}
+
+func timeParser(layout string) func(string) (time.Time, error) {
+	return func(text string) (time.Time, error) { return time.Parse(layout, text) }
+}
+
+func decodeBase64(text string) ([]byte, error) { return base64.StdEncoding.DecodeString(text) }
