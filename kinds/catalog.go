@@ -134,6 +134,20 @@ func (c *Catalog) Absent(apiVersion, kind string) (AbsentKind, bool) {
 	return absent, ok
 }
 
+// InGroupOf returns the kinds in the group of an apiVersion.
+func (c *Catalog) InGroupOf(apiVersion string) []*Kind {
+	return slices.Clone(c.byGroup[groupOf(apiVersion)])
+}
+
+// Successor returns the apiVersion to write for a kind in place of the given
+// one, or "" if that is the preferred one or there is none.
+func (c *Catalog) Successor(apiVersion, kind string) string {
+	if served := c.apiVersionsOf(kind, c.byGroup[groupOf(apiVersion)]); len(served) > 0 && served[0] != apiVersion {
+		return served[0]
+	}
+	return ""
+}
+
 // ExplainUnknown returns the finding for an entry whose kind the catalog
 // lacks. It is certain if the catalog knows enough to say that the API
 // server lacks the kind too.

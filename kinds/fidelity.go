@@ -48,13 +48,7 @@ func needsRoundTrip(v *document.Node, s *shape) bool {
 		} else if child.Kind == document.Null {
 			return true
 		}
-		if at == nil {
-			if !isIdentity(child.Key) {
-				return true
-			}
-			at = objectMetaSlot()
-		}
-		if needsRoundTrip(child, at.shape) {
+		if at == nil || needsRoundTrip(child, at.shape) {
 			return true
 		}
 	}

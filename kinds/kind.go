@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kindsmith/kindsmith/kinds/document"
 )
 
 // Scope says whether a kind's objects live in a namespace.
@@ -97,6 +99,8 @@ type Module struct {
 type Descriptor interface {
 	// Describe returns the kind's table.
 	Describe() *Kind
+	// CheckNode checks one parsed object against the kind.
+	CheckNode(root *document.Node) Verdict
 }
 
 // Source is the kinds of one upstream project.

@@ -16,6 +16,8 @@ func (w *walker) unknownField(v *document.Node, parent *shape) {
 	defer w.leave()
 	near := nearest(v.Key, parent.fieldNames())
 	switch {
+	case parent.Type == List:
+		w.fail(CodeUnknownField, "unknown field %q; if it starts an item of the list, put a dash before it", v.Key)
 	case near != "" && strings.EqualFold(near, v.Key):
 		w.fail(CodeLetterCase, letterCaseMessage, v.Key, near)
 	case near != "":

@@ -94,6 +94,10 @@ func (w *walker) visitPreserving(v *document.Node, at *slot, preserve bool) *doc
 	case v.Kind == document.Null:
 		return w.null(v, at)
 	case !w.checkType(v, s):
+		if v.Kind == document.Object && len(v.Children) > 0 && !s.native && w.mode == checking && !s.Preserve {
+			// The server, which prunes before it checks types, names the keys. The first is enough.
+			w.unknownField(&v.Children[0], s)
+		}
 		if s.native || w.mode != reading {
 			return v
 		}

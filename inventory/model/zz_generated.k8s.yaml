@@ -202,9 +202,15 @@ types:
     {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
@@ -236,6 +242,9 @@ types:
     {"name":"timeoutSeconds","type":"integer","format":"int32"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MutatingWebhook"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Mutation","type":"object","fields":[
@@ -278,10 +287,16 @@ types:
     {"name":"expressionWarnings","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ExpressionWarning"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicySpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyStatus","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec","type":"object","fields":[
@@ -318,6 +333,9 @@ types:
     {"name":"timeoutSeconds","type":"integer","format":"int32"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhook"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Validation","type":"object","fields":[
@@ -353,9 +371,15 @@ types:
     {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
@@ -417,9 +441,15 @@ types:
     {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
@@ -470,6 +500,9 @@ types:
     {"name":"servedVersions","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus","writes":"{}"},
   ]}
@@ -488,10 +521,16 @@ types:
     {"name":"storageVersions","type":"array","items":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.ServerStorageVersion"},"listType":"map","listKeys":["apiServerID"],"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ControllerRevision","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"data","preserve":true,"required":true,"writes":"null"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"revision","type":"integer","writes":"0"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSet","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.DaemonSetSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/apps/v1.DaemonSetStatus","writes":"{}"},
   ]}
@@ -526,6 +565,9 @@ types:
     {"name":"type","type":"string","limits":{"enum":["OnDelete","RollingUpdate"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/apps/v1.Deployment","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.DeploymentSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/apps/v1.DeploymentStatus","writes":"{}"},
   ]}
@@ -563,6 +605,9 @@ types:
     {"name":"type","type":"string","limits":{"enum":["Recreate","RollingUpdate"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ReplicaSet","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.ReplicaSetSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/apps/v1.ReplicaSetStatus","writes":"{}"},
   ]}
@@ -601,6 +646,9 @@ types:
     {"name":"partition","type":"integer","format":"int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSet","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.StatefulSetSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/apps/v1.StatefulSetStatus","writes":"{}"},
   ]}
@@ -653,6 +701,9 @@ types:
     {"name":"name","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus","writes":"{}"},
   ]}
@@ -704,6 +755,9 @@ types:
     {"name":"tolerance","type":"int-or-string","format":"quantity"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus","writes":"{}"},
   ]}
@@ -792,6 +846,9 @@ types:
     {"name":"name","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/batch/v1.CronJob","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/batch/v1.CronJobSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/batch/v1.CronJobStatus","writes":"{}"},
   ]}
@@ -811,6 +868,9 @@ types:
     {"name":"lastSuccessfulTime","type":"string","format":"date-time"},
   ]}
 - {"name":"k8s.io/api/batch/v1.Job","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/batch/v1.JobSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/batch/v1.JobStatus","writes":"{}"},
   ]}
@@ -893,6 +953,9 @@ types:
     {"name":"succeeded","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequest","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestStatus","writes":"{}"},
   ]}
@@ -919,6 +982,9 @@ types:
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/certificates/v1.CertificateSigningRequestCondition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.ClusterTrustBundle","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1.ClusterTrustBundleSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.ClusterTrustBundleSpec","type":"object","fields":[
@@ -926,6 +992,9 @@ types:
     {"name":"trustBundle","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/certificates/v1.PodCertificateRequest","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1.PodCertificateRequestSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/certificates/v1.PodCertificateRequestStatus","writes":"{}"},
   ]}
@@ -949,6 +1018,9 @@ types:
     {"name":"notBefore","type":"string","format":"date-time"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec","type":"object","fields":[
@@ -956,6 +1028,9 @@ types:
     {"name":"trustBundle","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.PodCertificateRequest","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus","writes":"{}"},
   ]}
@@ -981,6 +1056,9 @@ types:
     {"name":"notBefore","type":"string","format":"date-time"},
   ]}
 - {"name":"k8s.io/api/coordination/v1.Lease","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/coordination/v1.LeaseSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/coordination/v1.LeaseSpec","type":"object","fields":[
@@ -993,6 +1071,9 @@ types:
     {"name":"strategy","type":"string"},
   ]}
 - {"name":"k8s.io/api/coordination/v1alpha2.LeaseCandidate","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec","type":"object","fields":[
@@ -1004,6 +1085,9 @@ types:
     {"name":"strategy","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/coordination/v1beta1.LeaseCandidate","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/coordination/v1beta1.LeaseCandidateSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/coordination/v1beta1.LeaseCandidateSpec","type":"object","fields":[
@@ -1115,9 +1199,12 @@ types:
     {"name":"user","type":"integer"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMap","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"binaryData","type":"object","values":{"type":"string","format":"byte"},"go":"drops-zero"},
     {"name":"data","type":"object","values":{"type":"string"},"go":"drops-zero"},
     {"name":"immutable","type":"boolean"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapEnvSource","type":"object","fields":[
     {"name":"name","type":"string","go":"drops-zero"},
@@ -1284,6 +1371,9 @@ types:
     {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointPort"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.Endpoints","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"subsets","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointSubset"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvFromSource","type":"object","fields":[
@@ -1336,12 +1426,15 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.Event","type":"object","fields":[
     {"name":"action","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"count","type":"integer","format":"int32","go":"drops-zero"},
     {"name":"eventTime","type":"string","format":"micro-time","writes":"null"},
     {"name":"firstTimestamp","type":"string","format":"date-time","writes":"null"},
     {"name":"involvedObject","ref":"k8s.io/api/core/v1.ObjectReference","required":true,"writes":"{}"},
+    {"name":"kind","type":"string","go":"drops-zero"},
     {"name":"lastTimestamp","type":"string","format":"date-time","writes":"null"},
     {"name":"message","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"writes":"{}"},
     {"name":"reason","type":"string","go":"drops-zero"},
     {"name":"related","ref":"k8s.io/api/core/v1.ObjectReference"},
     {"name":"reportingComponent","type":"string","writes":"\"\""},
@@ -1497,6 +1590,9 @@ types:
     {"name":"tcpSocket","ref":"k8s.io/api/core/v1.TCPSocketAction"},
   ]}
 - {"name":"k8s.io/api/core/v1.LimitRange","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.LimitRangeSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.LimitRangeItem","type":"object","fields":[
@@ -1541,6 +1637,9 @@ types:
     {"name":"server","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.Namespace","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.NamespaceSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.NamespaceStatus","writes":"{}"},
   ]}
@@ -1559,6 +1658,9 @@ types:
     {"name":"phase","type":"string","limits":{"enum":["Active","Terminating"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.Node","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.NodeSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.NodeStatus","writes":"{}"},
   ]}
@@ -1688,10 +1790,16 @@ types:
     {"name":"uid","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolume","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeStatus","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaim","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeClaimStatus","writes":"{}"},
   ]}
@@ -1777,6 +1885,9 @@ types:
     {"name":"pdID","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.Pod","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PodSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.PodStatus","writes":"{}"},
   ]}
@@ -1937,6 +2048,9 @@ types:
     {"name":"volumeHealth","type":"array","items":{"ref":"k8s.io/api/core/v1.PodVolumeHealth"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodTemplate","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodTemplateSpec","type":"object","fields":[
@@ -2008,6 +2122,9 @@ types:
     {"name":"user","type":"string","default":"\"admin\"","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ReplicationController","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.ReplicationControllerSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.ReplicationControllerStatus","writes":"{}"},
   ]}
@@ -2047,6 +2164,9 @@ types:
     {"name":"resourceID","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceQuota","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.ResourceQuotaSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.ResourceQuotaStatus","writes":"{}"},
   ]}
@@ -2111,8 +2231,11 @@ types:
     {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.Secret","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"data","type":"object","values":{"type":"string","format":"byte"},"go":"drops-zero"},
     {"name":"immutable","type":"boolean"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"stringData","type":"object","values":{"type":"string"},"go":"drops-zero"},
     {"name":"type","type":"string","go":"drops-zero"},
   ]}
@@ -2156,12 +2279,18 @@ types:
     {"name":"windowsOptions","ref":"k8s.io/api/core/v1.WindowsSecurityContextOptions"},
   ]}
 - {"name":"k8s.io/api/core/v1.Service","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.ServiceSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/core/v1.ServiceStatus","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceAccount","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"automountServiceAccountToken","type":"boolean"},
     {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"secrets","type":"array","items":{"ref":"k8s.io/api/core/v1.ObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceAccountTokenProjection","type":"object","fields":[
@@ -2397,7 +2526,10 @@ types:
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointSlice","type":"object","fields":[
     {"name":"addressType","type":"string","limits":{"enum":["FQDN","IPv4","IPv6"]},"required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"endpoints","type":"array","items":{"ref":"k8s.io/api/discovery/v1.Endpoint"},"writes":"null"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"ports","type":"array","items":{"ref":"k8s.io/api/discovery/v1.EndpointPort"},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.ForNode","type":"object","fields":[
@@ -2408,11 +2540,14 @@ types:
   ]}
 - {"name":"k8s.io/api/events/v1.Event","type":"object","fields":[
     {"name":"action","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"deprecatedCount","type":"integer","format":"int32","go":"drops-zero"},
     {"name":"deprecatedFirstTimestamp","type":"string","format":"date-time","writes":"null"},
     {"name":"deprecatedLastTimestamp","type":"string","format":"date-time","writes":"null"},
     {"name":"deprecatedSource","ref":"k8s.io/api/core/v1.EventSource","writes":"{}"},
     {"name":"eventTime","type":"string","format":"micro-time","required":true,"writes":"null"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"note","type":"string","go":"drops-zero"},
     {"name":"reason","type":"string","go":"drops-zero"},
     {"name":"regarding","ref":"k8s.io/api/core/v1.ObjectReference","writes":"{}"},
@@ -2434,6 +2569,9 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchema","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaStatus","writes":"{}"},
   ]}
@@ -2476,6 +2614,9 @@ types:
     {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.Subject"},"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus","writes":"{}"},
   ]}
@@ -2523,6 +2664,9 @@ types:
     {"name":"name","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.Eviction","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionStatus","writes":"{}"},
   ]}
@@ -2531,6 +2675,9 @@ types:
     {"name":"uid","type":"string","format":"k8s-uuid","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus","writes":"{}"},
   ]}
@@ -2589,6 +2736,9 @@ types:
     {"name":"paths","type":"array","items":{"ref":"k8s.io/api/networking/v1.HTTPIngressPath"},"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IPAddress","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.IPAddressSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IPAddressSpec","type":"object","fields":[
@@ -2599,6 +2749,9 @@ types:
     {"name":"except","type":"array","items":{"type":"string"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.Ingress","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.IngressSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/networking/v1.IngressStatus","writes":"{}"},
   ]}
@@ -2607,6 +2760,9 @@ types:
     {"name":"service","ref":"k8s.io/api/networking/v1.IngressServiceBackend"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressClass","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.IngressClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressClassParametersReference","type":"object","fields":[
@@ -2655,6 +2811,9 @@ types:
     {"name":"secretName","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicy","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.NetworkPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicyEgressRule","type":"object","fields":[
@@ -2692,6 +2851,9 @@ types:
     {"name":"number","type":"integer","format":"int32","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceCIDR","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.ServiceCIDRSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/networking/v1.ServiceCIDRStatus","writes":"{}"},
   ]}
@@ -2705,7 +2867,10 @@ types:
     {"name":"podFixed","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/node/v1.RuntimeClass","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"handler","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"overhead","ref":"k8s.io/api/node/v1.Overhead"},
     {"name":"scheduling","ref":"k8s.io/api/node/v1.Scheduling"},
   ]}
@@ -2714,6 +2879,9 @@ types:
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/policy/v1.PodDisruptionBudget","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetStatus","writes":"{}"},
   ]}
@@ -2737,9 +2905,15 @@ types:
   ]}
 - {"name":"k8s.io/api/rbac/v1.ClusterRole","type":"object","fields":[
     {"name":"aggregationRule","ref":"k8s.io/api/rbac/v1.AggregationRule"},
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.ClusterRoleBinding","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}"},
     {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero"},
   ]}
@@ -2751,9 +2925,15 @@ types:
     {"name":"verbs","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.Role","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.RoleBinding","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}"},
     {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero"},
   ]}
@@ -2853,6 +3033,9 @@ types:
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClass","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClassConfiguration","type":"object","fields":[
@@ -2915,6 +3098,9 @@ types:
     {"name":"value","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintRule","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceTaintRuleSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/resource/v1.DeviceTaintRuleStatus","writes":"{}"},
   ]}
@@ -2970,6 +3156,9 @@ types:
     {"name":"parameters","preserve":true,"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaim","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/resource/v1.ResourceClaimStatus","writes":"{}"},
   ]}
@@ -2988,6 +3177,9 @@ types:
     {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimTemplate","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimTemplateSpec","type":"object","fields":[
@@ -3000,6 +3192,9 @@ types:
     {"name":"resourceSliceCount","type":"integer","writes":"0"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceSlice","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceSliceSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceSliceSpec","type":"object","fields":[
@@ -3021,6 +3216,9 @@ types:
     {"name":"value","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintRule","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus","writes":"{}"},
   ]}
@@ -3057,6 +3255,9 @@ types:
     {"name":"validationError","type":"string","limits":{"maxLength":256}},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus"},
   ]}
@@ -3170,6 +3371,9 @@ types:
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClass","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClassConfiguration","type":"object","fields":[
@@ -3268,6 +3472,9 @@ types:
     {"name":"parameters","preserve":true,"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaim","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/resource/v1beta1.ResourceClaimStatus","writes":"{}"},
   ]}
@@ -3286,6 +3493,9 @@ types:
     {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimTemplate","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec","type":"object","fields":[
@@ -3298,6 +3508,9 @@ types:
     {"name":"resourceSliceCount","type":"integer","writes":"0"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceSlice","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceSliceSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceSliceSpec","type":"object","fields":[
@@ -3397,6 +3610,9 @@ types:
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClass","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClassConfiguration","type":"object","fields":[
@@ -3459,6 +3675,9 @@ types:
     {"name":"value","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintRule","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleStatus","writes":"{}"},
   ]}
@@ -3514,6 +3733,9 @@ types:
     {"name":"parameters","preserve":true,"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaim","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/resource/v1beta2.ResourceClaimStatus","writes":"{}"},
   ]}
@@ -3532,6 +3754,9 @@ types:
     {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimTemplate","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec","type":"object","fields":[
@@ -3544,6 +3769,9 @@ types:
     {"name":"resourceSliceCount","type":"integer","writes":"0"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceSlice","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceSliceSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceSliceSpec","type":"object","fields":[
@@ -3559,8 +3787,11 @@ types:
     {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1.PriorityClass","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"description","type":"string","go":"drops-zero"},
     {"name":"globalDefault","type":"boolean","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
     {"name":"value","type":"integer","format":"int32","writes":"0"},
   ]}
@@ -3576,6 +3807,9 @@ types:
     {"name":"minGroupCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroup","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupStatus","writes":"{}"},
   ]}
@@ -3618,6 +3852,9 @@ types:
     {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroup","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupStatus","writes":"{}"},
   ]}
@@ -3673,6 +3910,9 @@ types:
     {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.Workload","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupAllDisruptionMode","type":"object"}
@@ -3743,6 +3983,9 @@ types:
     {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroup","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/scheduling/v1beta1.PodGroupStatus","writes":"{}"},
   ]}
@@ -3798,6 +4041,9 @@ types:
     {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.Workload","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.WorkloadSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.WorkloadReference","type":"object","fields":[
@@ -3810,6 +4056,9 @@ types:
     {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIDriver","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storage/v1.CSIDriverSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIDriverSpec","type":"object","fields":[
@@ -3826,6 +4075,9 @@ types:
     {"name":"volumeLifecycleModes","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINode","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storage/v1.CSINodeSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/storage/v1.CSINodeStatus","writes":"{}"},
   ]}
@@ -3842,14 +4094,20 @@ types:
     {"name":"storageHealth","type":"array","items":{"ref":"k8s.io/api/storage/v1.StorageHealth"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIStorageCapacity","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"capacity","type":"int-or-string","format":"quantity"},
+    {"name":"kind","type":"string","go":"drops-zero"},
     {"name":"maximumVolumeSize","type":"int-or-string","format":"quantity"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"nodeTopology","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"storageClassName","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/storage/v1.StorageClass","type":"object","fields":[
     {"name":"allowVolumeExpansion","type":"boolean"},
     {"name":"allowedTopologies","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorTerm"},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"mountOptions","type":"array","items":{"type":"string"},"go":"drops-zero"},
     {"name":"parameters","type":"object","values":{"type":"string"},"go":"drops-zero"},
     {"name":"provisioner","type":"string","required":true,"writes":"\"\""},
@@ -3873,6 +4131,9 @@ types:
     {"name":"expirationSeconds","type":"integer"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachment","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storage/v1.VolumeAttachmentSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/api/storage/v1.VolumeAttachmentStatus","writes":"{}"},
   ]}
@@ -3892,7 +4153,10 @@ types:
     {"name":"detachError","ref":"k8s.io/api/storage/v1.VolumeError"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttributesClass","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"driverName","type":"string","required":true,"writes":"\"\""},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"parameters","type":"object","values":{"type":"string"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeError","type":"object","fields":[
@@ -3904,6 +4168,9 @@ types:
     {"name":"count","type":"integer","format":"int32"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1.StorageVersionMigration","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationStatus","writes":"{}"},
   ]}
@@ -3915,6 +4182,9 @@ types:
     {"name":"resourceVersion","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigration","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus","writes":"{}"},
   ]}
@@ -3938,6 +4208,9 @@ types:
     {"name":"webhook","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookConversion"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionSpec","required":true,"writes":"{}"},
     {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus","writes":"{}"},
   ]}
@@ -4127,6 +4400,9 @@ types:
     {"name":"uid","type":"string","writes":"\"\""},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
     {"name":"spec","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceSpec","writes":"{}"},
     {"name":"status","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus","writes":"{}"},
   ]}

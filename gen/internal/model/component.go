@@ -102,7 +102,7 @@ func (k *Kind) findCollisions(undecided func(k *Kind, problem, remedy string)) {
 		}
 	}
 	for _, field := range k.root().Fields {
-		if !k.Projection.OwnFields && field.Go != kinds.GoOnly && !slices.Contains([]string{"metadata", "spec", "status"}, field.Name) {
+		if !k.Projection.OwnFields && field.Go != kinds.GoOnly && !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, field.Name) {
 			undecided(k, fmt.Sprintf("its field %q is outside spec, where no property reaches", field.Name), "ownFields: true")
 		}
 	}

@@ -47,7 +47,7 @@ func Source(program *load.Program, packages []*load.Package) (*model.Source, err
 			if _, ok := load.Tag(tags, "genclient:nonNamespaced"); ok {
 				k.Scope = kinds.Cluster
 			}
-			k.Schema = b.root(load.KindType(pkg, name))
+			k.Schema = b.schema(load.KindType(pkg, name), name)
 			k.DropsStatus = b.types[k.Schema.Ref].Field("status") != nil
 			groupKind := k.GroupVersionKind().GroupKind()
 			versions[groupKind] = append(versions[groupKind], k)

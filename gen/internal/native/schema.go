@@ -22,16 +22,6 @@ func newBuilder(program *load.Program) *builder {
 	return &builder{program: program, types: map[string]*kinds.Schema{}, used: map[string]bool{}}
 }
 
-// root returns a reference to a kind's type, less the identity that the runtime checks itself.
-func (b *builder) root(t types.Type) kinds.Schema {
-	row := b.schema(t, load.TypeName(t))
-	definition := b.types[row.Ref]
-	definition.Fields = slices.DeleteFunc(definition.Fields, func(f kinds.Schema) bool {
-		return f.Name == "apiVersion" || f.Name == "kind" || f.Name == "metadata"
-	})
-	return row
-}
-
 func (b *builder) schema(t types.Type, at string) kinds.Schema {
 	t = load.Deref(t)
 	if known, ok := load.KnownType(t); ok {

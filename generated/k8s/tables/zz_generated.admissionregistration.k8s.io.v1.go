@@ -128,9 +128,15 @@ var typesAdmissionregistrationK8sIoV1 = []kinds.Schema{
 		{Name: "resourceRules", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1.NamedRuleWithOperations"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicySpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -162,6 +168,9 @@ var typesAdmissionregistrationK8sIoV1 = []kinds.Schema{
 		{Name: "timeoutSeconds", Type: kinds.Integer, Format: "int32"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "webhooks", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1.MutatingWebhook"}, ListType: "map", ListKeys: []string{"name"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.Mutation", Type: kinds.Object, Fields: []kinds.Schema{
@@ -204,10 +213,16 @@ var typesAdmissionregistrationK8sIoV1 = []kinds.Schema{
 		{Name: "expressionWarnings", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1.ExpressionWarning"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicySpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyStatus", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -244,6 +259,9 @@ var typesAdmissionregistrationK8sIoV1 = []kinds.Schema{
 		{Name: "timeoutSeconds", Type: kinds.Integer, Format: "int32"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "webhooks", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1.ValidatingWebhook"}, ListType: "map", ListKeys: []string{"name"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1.Validation", Type: kinds.Object, Fields: []kinds.Schema{

@@ -51,9 +51,15 @@ var typesAdmissionregistrationK8sIoV1alpha1 = []kinds.Schema{
 		{Name: "resourceRules", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicySpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec", Type: kinds.Object, Fields: []kinds.Schema{

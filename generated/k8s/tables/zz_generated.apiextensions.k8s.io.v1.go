@@ -35,6 +35,9 @@ var typesApiextensionsK8sIoV1 = []kinds.Schema{
 		{Name: "webhook", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookConversion"},
 	}},
 	{Name: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus", Writes: "{}"},
 	}},

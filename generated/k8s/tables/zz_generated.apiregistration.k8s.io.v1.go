@@ -23,6 +23,9 @@ var APIServiceKind = kinds.Kind{
 }
 var typesApiregistrationK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus", Writes: "{}"},
 	}},

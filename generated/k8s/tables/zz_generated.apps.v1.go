@@ -90,10 +90,16 @@ var StatefulSetKind = kinds.Kind{
 }
 var typesAppsV1 = []kinds.Schema{
 	{Name: "k8s.io/api/apps/v1.ControllerRevision", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "data", Preserve: true, Required: true, Writes: "null"},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "revision", Type: kinds.Integer, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/apps/v1.DaemonSet", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/apps/v1.DaemonSetSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/apps/v1.DaemonSetStatus", Writes: "{}"},
 	}},
@@ -128,6 +134,9 @@ var typesAppsV1 = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"OnDelete", "RollingUpdate"}}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/apps/v1.Deployment", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/apps/v1.DeploymentSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/apps/v1.DeploymentStatus", Writes: "{}"},
 	}},
@@ -165,6 +174,9 @@ var typesAppsV1 = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Recreate", "RollingUpdate"}}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/apps/v1.ReplicaSet", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/apps/v1.ReplicaSetSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/apps/v1.ReplicaSetStatus", Writes: "{}"},
 	}},
@@ -203,6 +215,9 @@ var typesAppsV1 = []kinds.Schema{
 		{Name: "partition", Type: kinds.Integer, Format: "int32"},
 	}},
 	{Name: "k8s.io/api/apps/v1.StatefulSet", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/apps/v1.StatefulSetSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/apps/v1.StatefulSetStatus", Writes: "{}"},
 	}},

@@ -26,6 +26,9 @@ var typesAutoscalingV1 = []kinds.Schema{
 		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus", Writes: "{}"},
 	}},

@@ -57,6 +57,9 @@ var typesAutoscalingV2 = []kinds.Schema{
 		{Name: "tolerance", Type: kinds.IntOrString, Format: "quantity"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus", Writes: "{}"},
 	}},

@@ -40,6 +40,9 @@ var JobKind = kinds.Kind{
 }
 var typesBatchV1 = []kinds.Schema{
 	{Name: "k8s.io/api/batch/v1.CronJob", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/batch/v1.CronJobSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/batch/v1.CronJobStatus", Writes: "{}"},
 	}},
@@ -59,6 +62,9 @@ var typesBatchV1 = []kinds.Schema{
 		{Name: "lastSuccessfulTime", Type: kinds.String, Format: "date-time"},
 	}},
 	{Name: "k8s.io/api/batch/v1.Job", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/batch/v1.JobSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/batch/v1.JobStatus", Writes: "{}"},
 	}},

@@ -56,6 +56,9 @@ var PodCertificateRequestKind = kinds.Kind{
 }
 var typesCertificatesK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/certificates/v1.CertificateSigningRequest", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1.CertificateSigningRequestSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/certificates/v1.CertificateSigningRequestStatus", Writes: "{}"},
 	}},
@@ -82,6 +85,9 @@ var typesCertificatesK8sIoV1 = []kinds.Schema{
 		{Name: "conditions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/certificates/v1.CertificateSigningRequestCondition"}, ListType: "map", ListKeys: []string{"type"}, Unique: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/certificates/v1.ClusterTrustBundle", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1.ClusterTrustBundleSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/certificates/v1.ClusterTrustBundleSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -89,6 +95,9 @@ var typesCertificatesK8sIoV1 = []kinds.Schema{
 		{Name: "trustBundle", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/certificates/v1.PodCertificateRequest", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1.PodCertificateRequestSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/certificates/v1.PodCertificateRequestStatus", Writes: "{}"},
 	}},

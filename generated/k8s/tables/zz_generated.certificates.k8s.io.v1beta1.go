@@ -35,6 +35,9 @@ var PodCertificateRequestV1beta1Kind = kinds.Kind{
 }
 var typesCertificatesK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/certificates/v1beta1.ClusterTrustBundle", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -42,6 +45,9 @@ var typesCertificatesK8sIoV1beta1 = []kinds.Schema{
 		{Name: "trustBundle", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/certificates/v1beta1.PodCertificateRequest", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus", Writes: "{}"},
 	}},

@@ -20,6 +20,9 @@ var LeaseCandidateV1alpha2Kind = kinds.Kind{
 }
 var typesCoordinationK8sIoV1alpha2 = []kinds.Schema{
 	{Name: "k8s.io/api/coordination/v1alpha2.LeaseCandidate", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec", Type: kinds.Object, Fields: []kinds.Schema{

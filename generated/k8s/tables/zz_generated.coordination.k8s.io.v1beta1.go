@@ -22,6 +22,9 @@ var LeaseCandidateKind = kinds.Kind{
 }
 var typesCoordinationK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/coordination/v1beta1.LeaseCandidate", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/coordination/v1beta1.LeaseCandidateSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/coordination/v1beta1.LeaseCandidateSpec", Type: kinds.Object, Fields: []kinds.Schema{

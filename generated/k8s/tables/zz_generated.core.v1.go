@@ -339,9 +339,12 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "user", Type: kinds.Integer},
 	}},
 	{Name: "k8s.io/api/core/v1.ConfigMap", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "binaryData", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String, Format: "byte"}, Go: kinds.DropsZero},
 		{Name: "data", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
 		{Name: "immutable", Type: kinds.Boolean},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/core/v1.ConfigMapEnvSource", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "name", Type: kinds.String, Go: kinds.DropsZero},
@@ -508,6 +511,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "ports", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.EndpointPort"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.Endpoints", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "subsets", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.EndpointSubset"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.EnvFromSource", Type: kinds.Object, Fields: []kinds.Schema{
@@ -560,12 +566,15 @@ var typesCoreV1 = []kinds.Schema{
 	}},
 	{Name: "k8s.io/api/core/v1.Event", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "action", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "count", Type: kinds.Integer, Format: "int32", Go: kinds.DropsZero},
 		{Name: "eventTime", Type: kinds.String, Format: "micro-time", Writes: "null"},
 		{Name: "firstTimestamp", Type: kinds.String, Format: "date-time", Writes: "null"},
 		{Name: "involvedObject", Ref: "k8s.io/api/core/v1.ObjectReference", Required: true, Writes: "{}"},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "lastTimestamp", Type: kinds.String, Format: "date-time", Writes: "null"},
 		{Name: "message", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Required: true, Writes: "{}"},
 		{Name: "reason", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "related", Ref: "k8s.io/api/core/v1.ObjectReference"},
 		{Name: "reportingComponent", Type: kinds.String, Writes: `""`},
@@ -721,6 +730,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "tcpSocket", Ref: "k8s.io/api/core/v1.TCPSocketAction"},
 	}},
 	{Name: "k8s.io/api/core/v1.LimitRange", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.LimitRangeSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/core/v1.LimitRangeItem", Type: kinds.Object, Fields: []kinds.Schema{
@@ -765,6 +777,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "server", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/core/v1.Namespace", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.NamespaceSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.NamespaceStatus", Writes: "{}"},
 	}},
@@ -783,6 +798,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "phase", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Active", "Terminating"}}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.Node", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.NodeSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.NodeStatus", Writes: "{}"},
 	}},
@@ -912,10 +930,16 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "uid", Type: kinds.String, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.PersistentVolume", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.PersistentVolumeSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.PersistentVolumeStatus", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/core/v1.PersistentVolumeClaim", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.PersistentVolumeClaimSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.PersistentVolumeClaimStatus", Writes: "{}"},
 	}},
@@ -1001,6 +1025,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "pdID", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/core/v1.Pod", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.PodSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.PodStatus", Writes: "{}"},
 	}},
@@ -1161,6 +1188,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "volumeHealth", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.PodVolumeHealth"}, ListType: "map", ListKeys: []string{"name"}, Unique: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.PodTemplate", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "template", Ref: "k8s.io/api/core/v1.PodTemplateSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/core/v1.PodTemplateSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -1232,6 +1262,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "user", Type: kinds.String, Default: `"admin"`, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.ReplicationController", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.ReplicationControllerSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.ReplicationControllerStatus", Writes: "{}"},
 	}},
@@ -1271,6 +1304,9 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "resourceID", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/core/v1.ResourceQuota", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.ResourceQuotaSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.ResourceQuotaStatus", Writes: "{}"},
 	}},
@@ -1335,8 +1371,11 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Localhost", "RuntimeDefault", "Unconfined"}}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/core/v1.Secret", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "data", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String, Format: "byte"}, Go: kinds.DropsZero},
 		{Name: "immutable", Type: kinds.Boolean},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "stringData", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
 		{Name: "type", Type: kinds.String, Go: kinds.DropsZero},
 	}},
@@ -1380,12 +1419,18 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "windowsOptions", Ref: "k8s.io/api/core/v1.WindowsSecurityContextOptions"},
 	}},
 	{Name: "k8s.io/api/core/v1.Service", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/core/v1.ServiceSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/core/v1.ServiceStatus", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/core/v1.ServiceAccount", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "automountServiceAccountToken", Type: kinds.Boolean},
 		{Name: "imagePullSecrets", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.LocalObjectReference"}, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "secrets", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.ObjectReference"}, ListType: "map", ListKeys: []string{"name"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.ServiceAccountTokenProjection", Type: kinds.Object, Fields: []kinds.Schema{

@@ -48,7 +48,10 @@ var typesDiscoveryK8sIoV1 = []kinds.Schema{
 	}},
 	{Name: "k8s.io/api/discovery/v1.EndpointSlice", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "addressType", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"FQDN", "IPv4", "IPv6"}}, Required: true, Writes: `""`},
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "endpoints", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/discovery/v1.Endpoint"}, Writes: "null"},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "ports", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/discovery/v1.EndpointPort"}, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/discovery/v1.ForNode", Type: kinds.Object, Fields: []kinds.Schema{

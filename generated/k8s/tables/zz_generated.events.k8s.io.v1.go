@@ -23,11 +23,14 @@ var EventsEventKind = kinds.Kind{
 var typesEventsK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/events/v1.Event", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "action", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "deprecatedCount", Type: kinds.Integer, Format: "int32", Go: kinds.DropsZero},
 		{Name: "deprecatedFirstTimestamp", Type: kinds.String, Format: "date-time", Writes: "null"},
 		{Name: "deprecatedLastTimestamp", Type: kinds.String, Format: "date-time", Writes: "null"},
 		{Name: "deprecatedSource", Ref: "k8s.io/api/core/v1.EventSource", Writes: "{}"},
 		{Name: "eventTime", Type: kinds.String, Format: "micro-time", Required: true, Writes: "null"},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "note", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "reason", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "regarding", Ref: "k8s.io/api/core/v1.ObjectReference", Writes: "{}"},

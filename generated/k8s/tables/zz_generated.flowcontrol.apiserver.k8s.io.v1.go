@@ -47,6 +47,9 @@ var typesFlowcontrolApiserverK8sIoV1 = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.FlowSchema", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/flowcontrol/v1.FlowSchemaSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/flowcontrol/v1.FlowSchemaStatus", Writes: "{}"},
 	}},
@@ -89,6 +92,9 @@ var typesFlowcontrolApiserverK8sIoV1 = []kinds.Schema{
 		{Name: "subjects", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/flowcontrol/v1.Subject"}, Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus", Writes: "{}"},
 	}},

@@ -40,6 +40,9 @@ var EvictionRequestKind = kinds.Kind{
 }
 var typesLifecycleK8sIoV1alpha1 = []kinds.Schema{
 	{Name: "k8s.io/api/lifecycle/v1alpha1.Eviction", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionStatus", Writes: "{}"},
 	}},
@@ -48,6 +51,9 @@ var typesLifecycleK8sIoV1alpha1 = []kinds.Schema{
 		{Name: "uid", Type: kinds.String, Format: "k8s-uuid", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/lifecycle/v1alpha1.EvictionRequest", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionRequestSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus", Writes: "{}"},
 	}},

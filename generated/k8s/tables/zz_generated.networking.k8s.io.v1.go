@@ -96,6 +96,9 @@ var typesNetworkingK8sIoV1 = []kinds.Schema{
 		{Name: "paths", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/networking/v1.HTTPIngressPath"}, Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/networking/v1.IPAddress", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/networking/v1.IPAddressSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/networking/v1.IPAddressSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -106,6 +109,9 @@ var typesNetworkingK8sIoV1 = []kinds.Schema{
 		{Name: "except", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/networking/v1.Ingress", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/networking/v1.IngressSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/networking/v1.IngressStatus", Writes: "{}"},
 	}},
@@ -114,6 +120,9 @@ var typesNetworkingK8sIoV1 = []kinds.Schema{
 		{Name: "service", Ref: "k8s.io/api/networking/v1.IngressServiceBackend"},
 	}},
 	{Name: "k8s.io/api/networking/v1.IngressClass", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/networking/v1.IngressClassSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/networking/v1.IngressClassParametersReference", Type: kinds.Object, Fields: []kinds.Schema{
@@ -162,6 +171,9 @@ var typesNetworkingK8sIoV1 = []kinds.Schema{
 		{Name: "secretName", Type: kinds.String, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/networking/v1.NetworkPolicy", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/networking/v1.NetworkPolicySpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/networking/v1.NetworkPolicyEgressRule", Type: kinds.Object, Fields: []kinds.Schema{
@@ -199,6 +211,9 @@ var typesNetworkingK8sIoV1 = []kinds.Schema{
 		{Name: "number", Type: kinds.Integer, Format: "int32", Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/networking/v1.ServiceCIDR", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/networking/v1.ServiceCIDRSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/networking/v1.ServiceCIDRStatus", Writes: "{}"},
 	}},

@@ -25,7 +25,10 @@ var typesNodeK8sIoV1 = []kinds.Schema{
 		{Name: "podFixed", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.IntOrString, Format: "quantity"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/node/v1.RuntimeClass", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "handler", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "overhead", Ref: "k8s.io/api/node/v1.Overhead"},
 		{Name: "scheduling", Ref: "k8s.io/api/node/v1.Scheduling"},
 	}},

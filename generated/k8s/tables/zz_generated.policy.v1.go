@@ -23,6 +23,9 @@ var PodDisruptionBudgetKind = kinds.Kind{
 }
 var typesPolicyV1 = []kinds.Schema{
 	{Name: "k8s.io/api/policy/v1.PodDisruptionBudget", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/policy/v1.PodDisruptionBudgetSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/policy/v1.PodDisruptionBudgetStatus", Writes: "{}"},
 	}},

@@ -74,9 +74,15 @@ var typesRbacAuthorizationK8sIoV1 = []kinds.Schema{
 	}},
 	{Name: "k8s.io/api/rbac/v1.ClusterRole", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "aggregationRule", Ref: "k8s.io/api/rbac/v1.AggregationRule"},
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "rules", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/rbac/v1.PolicyRule"}, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/rbac/v1.ClusterRoleBinding", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "roleRef", Ref: "k8s.io/api/rbac/v1.RoleRef", Required: true, Writes: "{}"},
 		{Name: "subjects", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/rbac/v1.Subject"}, Go: kinds.DropsZero},
 	}},
@@ -88,9 +94,15 @@ var typesRbacAuthorizationK8sIoV1 = []kinds.Schema{
 		{Name: "verbs", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/rbac/v1.Role", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "rules", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/rbac/v1.PolicyRule"}, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/rbac/v1.RoleBinding", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "roleRef", Ref: "k8s.io/api/rbac/v1.RoleRef", Required: true, Writes: "{}"},
 		{Name: "subjects", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/rbac/v1.Subject"}, Go: kinds.DropsZero},
 	}},

@@ -181,6 +181,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceClass", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.DeviceClassSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceClassConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
@@ -243,6 +246,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceTaintRule", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.DeviceTaintRuleSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/resource/v1.DeviceTaintRuleStatus", Writes: "{}"},
 	}},
@@ -301,6 +307,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "parameters", Preserve: true, Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceClaim", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.ResourceClaimSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/resource/v1.ResourceClaimStatus", Writes: "{}"},
 	}},
@@ -319,6 +328,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "reservedFor", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.ResourceClaimConsumerReference"}, ListType: "map", ListKeys: []string{"uid"}, Unique: true, Limits: &kinds.Limits{MaxItems: "256"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceClaimTemplate", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.ResourceClaimTemplateSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceClaimTemplateSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -331,6 +343,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "resourceSliceCount", Type: kinds.Integer, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceSlice", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.ResourceSliceSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceSliceSpec", Type: kinds.Object, Fields: []kinds.Schema{

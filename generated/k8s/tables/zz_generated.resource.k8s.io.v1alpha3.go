@@ -44,6 +44,9 @@ var typesResourceK8sIoV1alpha3 = []kinds.Schema{
 		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1alpha3.DeviceTaintRule", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus", Writes: "{}"},
 	}},
@@ -80,6 +83,9 @@ var typesResourceK8sIoV1alpha3 = []kinds.Schema{
 		{Name: "validationError", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "256"}},
 	}},
 	{Name: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Required: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus"},
 	}},

@@ -159,6 +159,9 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceClass", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta1.DeviceClassSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceClassConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
@@ -260,6 +263,9 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "parameters", Preserve: true, Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.ResourceClaim", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta1.ResourceClaimSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/resource/v1beta1.ResourceClaimStatus", Writes: "{}"},
 	}},
@@ -278,6 +284,9 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "reservedFor", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.ResourceClaimConsumerReference"}, ListType: "map", ListKeys: []string{"uid"}, Unique: true, Limits: &kinds.Limits{MaxItems: "256"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.ResourceClaimTemplate", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -290,6 +299,9 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "resourceSliceCount", Type: kinds.Integer, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.ResourceSlice", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta1.ResourceSliceSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.ResourceSliceSpec", Type: kinds.Object, Fields: []kinds.Schema{

@@ -171,6 +171,9 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceClass", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta2.DeviceClassSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceClassConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
@@ -233,6 +236,9 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceTaintRule", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta2.DeviceTaintRuleSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/resource/v1beta2.DeviceTaintRuleStatus", Writes: "{}"},
 	}},
@@ -291,6 +297,9 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "parameters", Preserve: true, Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.ResourceClaim", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta2.ResourceClaimSpec", Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/resource/v1beta2.ResourceClaimStatus", Writes: "{}"},
 	}},
@@ -309,6 +318,9 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "reservedFor", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.ResourceClaimConsumerReference"}, ListType: "map", ListKeys: []string{"uid"}, Unique: true, Limits: &kinds.Limits{MaxItems: "256"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.ResourceClaimTemplate", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -321,6 +333,9 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "resourceSliceCount", Type: kinds.Integer, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.ResourceSlice", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta2.ResourceSliceSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.ResourceSliceSpec", Type: kinds.Object, Fields: []kinds.Schema{

@@ -22,8 +22,11 @@ var PriorityClassKind = kinds.Kind{
 }
 var typesSchedulingK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/scheduling/v1.PriorityClass", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "description", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "globalDefault", Type: kinds.Boolean, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "preemptionPolicy", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Never", "PreemptLowerPriority"}}},
 		{Name: "value", Type: kinds.Integer, Format: "int32", Writes: "0"},
 	}},

@@ -63,6 +63,9 @@ var typesSchedulingK8sIoV1alpha3 = []kinds.Schema{
 		{Name: "minGroupCount", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Required: true, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/scheduling/v1alpha3.CompositePodGroup", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/scheduling/v1alpha3.CompositePodGroupSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/scheduling/v1alpha3.CompositePodGroupStatus", Writes: "{}"},
 	}},
@@ -111,6 +114,9 @@ var typesSchedulingK8sIoV1alpha3 = []kinds.Schema{
 		{Name: "minCount", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Required: true, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/scheduling/v1alpha3.PodGroup", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/scheduling/v1alpha3.PodGroupSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/scheduling/v1alpha3.PodGroupStatus", Writes: "{}"},
 	}},
@@ -172,6 +178,9 @@ var typesSchedulingK8sIoV1alpha3 = []kinds.Schema{
 		{Name: "name", Type: kinds.String, Format: "k8s-path-segment-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/scheduling/v1alpha3.Workload", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/scheduling/v1alpha3.WorkloadSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupAllDisruptionMode", Type: kinds.Object},

@@ -84,6 +84,9 @@ var typesSchedulingK8sIoV1beta1 = []kinds.Schema{
 		{Name: "minCount", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Required: true, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/scheduling/v1beta1.PodGroup", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/scheduling/v1beta1.PodGroupSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/scheduling/v1beta1.PodGroupStatus", Writes: "{}"},
 	}},
@@ -145,6 +148,9 @@ var typesSchedulingK8sIoV1beta1 = []kinds.Schema{
 		{Name: "name", Type: kinds.String, Format: "k8s-path-segment-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/scheduling/v1beta1.Workload", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/scheduling/v1beta1.WorkloadSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/scheduling/v1beta1.WorkloadReference", Type: kinds.Object, Fields: []kinds.Schema{

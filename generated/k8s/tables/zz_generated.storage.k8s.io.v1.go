@@ -104,6 +104,9 @@ var VolumeAttributesClassKind = kinds.Kind{
 }
 var typesStorageK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/storage/v1.CSIDriver", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/storage/v1.CSIDriverSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/storage/v1.CSIDriverSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -120,6 +123,9 @@ var typesStorageK8sIoV1 = []kinds.Schema{
 		{Name: "volumeLifecycleModes", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/storage/v1.CSINode", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/storage/v1.CSINodeSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/storage/v1.CSINodeStatus", Writes: "{}"},
 	}},
@@ -136,14 +142,20 @@ var typesStorageK8sIoV1 = []kinds.Schema{
 		{Name: "storageHealth", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/storage/v1.StorageHealth"}, ListType: "map", ListKeys: []string{"name"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/storage/v1.CSIStorageCapacity", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "capacity", Type: kinds.IntOrString, Format: "quantity"},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "maximumVolumeSize", Type: kinds.IntOrString, Format: "quantity"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "nodeTopology", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
 		{Name: "storageClassName", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/storage/v1.StorageClass", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "allowVolumeExpansion", Type: kinds.Boolean},
 		{Name: "allowedTopologies", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.TopologySelectorTerm"}, Go: kinds.DropsZero},
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "mountOptions", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
 		{Name: "parameters", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
 		{Name: "provisioner", Type: kinds.String, Required: true, Writes: `""`},
@@ -167,6 +179,9 @@ var typesStorageK8sIoV1 = []kinds.Schema{
 		{Name: "expirationSeconds", Type: kinds.Integer},
 	}},
 	{Name: "k8s.io/api/storage/v1.VolumeAttachment", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/storage/v1.VolumeAttachmentSpec", Required: true, Writes: "{}"},
 		{Name: "status", Ref: "k8s.io/api/storage/v1.VolumeAttachmentStatus", Writes: "{}"},
 	}},
@@ -186,7 +201,10 @@ var typesStorageK8sIoV1 = []kinds.Schema{
 		{Name: "detachError", Ref: "k8s.io/api/storage/v1.VolumeError"},
 	}},
 	{Name: "k8s.io/api/storage/v1.VolumeAttributesClass", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "driverName", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
 		{Name: "parameters", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/storage/v1.VolumeError", Type: kinds.Object, Fields: []kinds.Schema{

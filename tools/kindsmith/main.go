@@ -1,0 +1,63 @@
+// Kindsmith checks Kubernetes documents offline, as the API server would.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kindsmith/kindsmith/kinds"
+)
+
+const (
+	exitClean = iota
+	exitFindings
+	exitFailure
+)
+
+// errFindings ends a command whose report has already said what is wrong.
+var errFindings = errors.New("the input has errors")
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		// Little lives long, so the default would collect every few megabytes.
+		debug.SetGCPercent(400)
+	}
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "kindsmith",
+		Short:         "Check Kubernetes documents offline, as the API server would",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(validateCommand())
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if len(args) == 0 {
+		fmt.Fprint(stderr, root.UsageString())
+		return exitFailure
+	}
+	switch err := root.Execute(); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		for line := range strings.Lines(strings.TrimSpace(err.Error())) {
+			if line = strings.TrimSpace(line); line != "" {
+				fmt.Fprintln(stderr, "kindsmith:", kinds.Printable(line))
+			}
+		}
+		return exitFailure
+	}
+}

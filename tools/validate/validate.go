@@ -1,0 +1,160 @@
+// Package validate checks Kubernetes documents, each as written, and answers
+// as the API server would to a strict create. It opens no network connection.
+package validate
+
+import (
+	"context"
+	"io"
+	"iter"
+	"runtime"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generated/catalog/tables"
+	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/document"
+)
+
+// Options are the settings of a run. The zero value checks against the pinned kinds.
+type Options struct {
+	// Sources are checked against before the pinned ones.
+	Sources []*kinds.Source
+	// Config holds the settings that a .kindsmith.yaml has too.
+	Config
+	// Stdin is what the path "-" reads.
+	Stdin io.Reader
+}
+
+// Report is a whole run.
+type Report struct {
+	Results []Result
+	Summary Summary
+}
+
+// Paths checks files and folders, and returns every result. An error means
+// that the run could not be made; faults in the documents are in the report.
+func Paths(ctx context.Context, paths []string, options Options) (*Report, error) {
+	var report Report
+	var err error
+	report.Summary, err = Stream(ctx, paths, options, func(r *Result) error {
+		report.Results = append(report.Results, *r)
+		return nil
+	})
+	return &report, err
+}
+
+// Stream is [Paths] for input of any size. It checks in parallel, and hands
+// each result to emit in input order.
+func Stream(ctx context.Context, paths []string, options Options, emit func(*Result) error) (Summary, error) {
+	ignores, err := newIgnores(&options.Config)
+	if err != nil {
+		return Summary{}, err
+	}
+	inputs, err := findInputs(paths, &options.Config)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer closeInputs(inputs)
+	// A CRD anywhere in the input bears on every document, so look for those first.
+	if err := scanInputs(ctx, inputs, options.Stdin); err != nil {
+		return Summary{}, err
+	}
+	c, err := newChecker(inputs, slices.Concat(options.Sources, tables.Sources), &options.Config)
+	if err != nil {
+		return Summary{}, err
+	}
+	var summary Summary
+	for done := range inOrder(ctx, batches(inputs), c.checkBatch) {
+		if done.err != nil {
+			return summary, done.err
+		}
+		summary.PassedOver += done.passedOver
+		for i := range done.results {
+			result := &done.results[i]
+			summary.Ignored += ignores.apply(result)
+			summary.add(result)
+			if err := emit(result); err != nil {
+				return summary, err
+			}
+		}
+	}
+	summary.Findings = ignores.unused()
+	summary.Warnings += len(summary.Findings)
+	return summary, ctx.Err()
+}
+
+// piece is one chunk of one input.
+type piece struct {
+	input *input
+	chunk document.Chunk
+}
+
+// batch is enough pieces to be worth handing to a worker, and then their results.
+type batch struct {
+	pieces     []piece
+	results    []Result
+	passedOver int
+	err        error
+}
+
+func batches(inputs []*input) iter.Seq[*batch] {
+	const batchBytes, pieceOverhead = 32 << 10, 256
+	return func(yield func(*batch) bool) {
+		current, size := &batch{}, 0
+		for _, in := range inputs {
+			for chunk, err := range in.chunks() {
+				if current.err = err; err != nil {
+					yield(current)
+					return
+				}
+				current.pieces = append(current.pieces, piece{in, chunk})
+				if size += len(chunk.Text) + pieceOverhead; size >= batchBytes {
+					if !yield(current) {
+						return
+					}
+					current, size = &batch{}, 0
+				}
+			}
+		}
+		yield(current)
+	}
+}
+
+// inOrder runs work on the jobs, a few at a time, and yields each when it and
+// all before it are done. No goroutine outlives the sequence.
+func inOrder[T any](ctx context.Context, jobs iter.Seq[T], work func(T)) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		workers := runtime.GOMAXPROCS(0)
+		type task struct {
+			job  T
+			done chan struct{}
+		}
+		queue, pending := make(chan task, 8*workers), make(chan task, 8*workers)
+		for range workers {
+			go func() {
+				for t := range queue {
+					work(t.job)
+					close(t.done)
+				}
+			}()
+		}
+		go func() {
+			defer close(pending)
+			defer close(queue)
+			for job := range jobs {
+				if ctx.Err() != nil {
+					return
+				}
+				t := task{job, make(chan struct{})}
+				pending <- t
+				queue <- t
+			}
+		}()
+		defer cancel()
+		for t := range pending {
+			if <-t.done; ctx.Err() == nil && !yield(t.job) {
+				cancel()
+			}
+		}
+	}
+}
