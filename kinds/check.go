@@ -20,8 +20,9 @@ type Verdict struct {
 }
 
 // CheckNode checks one parsed object against the kind.
-func (k *Kind) CheckNode(root *document.Node) Verdict {
-	w := newWalker(root)
+func (k *Kind) CheckNode(root *document.Node) Verdict { return k.check(newWalker(root), root) }
+
+func (k *Kind) check(w *walker, root *document.Node) Verdict {
 	w.secret = k.isSecret()
 	stored := root
 	if w.checkIdentity(root, k) {

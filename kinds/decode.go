@@ -3,6 +3,7 @@ package kinds
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	kjson "sigs.k8s.io/json"
 
@@ -19,7 +20,9 @@ func decode(typed goKind, root *document.Node) (APIObject, Findings) {
 	}
 	given := root
 	if !k.Builtin() {
-		given = forGo(root, k.shape())
+		if given = forGo(root, k.shape()); k.DropsStatus && root.Get("status") == nil {
+			given = new(given.Without("status")) // a create drops its default too
+		}
 	}
 	object := newObject(typed)
 	if err := unmarshal(given, object); err != nil {
@@ -38,8 +41,13 @@ func unmarshal(v *document.Node, into any) (err error) {
 			err = fmt.Errorf("its code panics: %v", cause)
 		}
 	}()
-	return kjson.UnmarshalCaseSensitivePreserveInts(v.AppendJSON(make([]byte, 0, 1024)), into)
+	buffer := jsonBuffers.Get().(*[]byte)
+	defer jsonBuffers.Put(buffer)
+	*buffer = v.AppendJSON((*buffer)[:0])
+	return kjson.UnmarshalCaseSensitivePreserveInts(*buffer, into)
 }
+
+var jsonBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // forGo returns what a custom kind's Go type is to read: the authored value
 // without the nulls that the server prunes, and with the defaults that the
@@ -84,7 +92,7 @@ func hiddenDefault(field *slot) *document.Node {
 		return nil // the server prunes it, and then applies the default
 	case field.fallback != nil:
 		return forGo(field.fallback, field.shape)
-	case field.isStruct() && field.Name != "status":
+	case field.isStruct():
 		if filled := forGo(new(document.NewObject()), field.shape); len(filled.Children) > 0 {
 			return filled
 		}

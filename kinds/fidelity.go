@@ -26,7 +26,9 @@ func (k *Kind) checkFidelity(authored, stored *document.Node, object APIObject) 
 		c.compare(authored, &written, &slot{Schema: &k.Schema, shape: k.shape()})
 		return c.findings
 	}
-	verdict := k.CheckNode(&written)
+	again := newWalker(&written)
+	again.passed = stored
+	verdict := k.check(again, &written)
 	c.compare(stored, verdict.stored, &slot{Schema: &k.Schema, shape: k.shape()})
 	changed := slices.Clone(c.findings)
 	for _, refusal := range verdict.Findings {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
@@ -22,7 +21,7 @@ func UnmarshalConfig(data []byte, into any) (*document.Node, Findings) {
 	w := newWalker(root)
 	stored := w.visit(root, slotOfGoType(reflect.TypeOf(into)))
 	if findings = append(findings, w.findings...); !findings.HasError() {
-		if err := kjson.UnmarshalCaseSensitivePreserveInts(stored.AppendJSON(nil), into); err != nil {
+		if err := unmarshal(stored, into); err != nil {
 			findings = append(findings, NewFinding(CodeGoCannotRead, "", root.At, "%v", err))
 		}
 	}

@@ -56,7 +56,7 @@ func (c *Catalog) clean(object runtime.Object) (*document.Node, error) {
 	if status := root.Get("status"); status != nil && isBlank(status) && (s.link().byName["status"] == nil || k.DropsStatus) {
 		root = root.Without("status")
 	}
-	return withoutNoise(&root, s), nil
+	return new(withoutNoise(&root, s).Sorted()), nil
 }
 
 // withoutNoise drops what Go writes for an unset field and the API server

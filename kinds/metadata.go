@@ -11,7 +11,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilvalidation "k8s.io/apimachinery/pkg/util/validation"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
@@ -61,7 +60,7 @@ func (w *walker) readMetadata(v *document.Node) (stored *document.Node, _ *metav
 	blocking := w.blocking
 	stored = w.visit(v, objectMetaSlot())
 	var meta metav1.ObjectMeta
-	if w.blocking != blocking || kjson.UnmarshalCaseSensitivePreserveInts(stored.AppendJSON(make([]byte, 0, 256)), &meta) != nil {
+	if w.blocking != blocking || unmarshal(stored, &meta) != nil {
 		return stored, nil, false
 	}
 	return stored, &meta, true
@@ -84,6 +83,7 @@ func (w *walker) embeddedIdentity(v *document.Node, parent *shape) *document.Nod
 	defer w.leave()
 	switch {
 	case v.Kind == document.Unknown:
+		w.metUnknown = true
 		return v
 	case v.Key == "metadata":
 		stored, meta, ok := w.readMetadata(v)

@@ -21,7 +21,7 @@ const (
 	keyStep   = -2
 )
 
-// path is spelt out only when a finding needs it.
+// path is spelt out only when a finding needs it. Its first step is the root.
 type path []step
 
 func (p path) String() string {
@@ -49,6 +49,21 @@ func (p path) position() document.Position {
 		}
 	}
 	return document.Position{}
+}
+
+// follow returns the value at this path in another tree, or nil.
+func (p path) follow(v *document.Node) *document.Node {
+	for _, s := range p[1:] {
+		switch {
+		case s.index < 0:
+			v = v.Get(s.key)
+		case v == nil || s.index >= len(v.Children):
+			return nil
+		default:
+			v = &v.Children[s.index]
+		}
+	}
+	return v
 }
 
 func joinPath(parent, child string) string {

@@ -25,11 +25,10 @@ type shape struct {
 	items, values *slot
 	limits        *limits
 	format        func(string) string
+	rules         []linkedRule
 
 	celOnce sync.Once
 	cel     *celSchema
-	// programs are compiled rules, by their place in Rules.
-	programs []func() *program
 }
 
 // slot is a place for a value: the row that says whether it is required,
@@ -82,8 +81,8 @@ func (s *shape) linkParts() {
 	}
 	s.limits = s.linkLimits()
 	s.format = formatCheck(s.Format, s.Type, s.native)
-	for i := range s.Rules {
-		s.programs = append(s.programs, sync.OnceValue(func() *program { return compileRule(s, &s.Rules[i]) }))
+	if len(s.Rules) > 0 {
+		s.rules = s.linkRules()
 	}
 }
 
@@ -92,7 +91,8 @@ func (s *shape) slot(row *Schema) *slot {
 		return nil
 	}
 	out := &slot{Schema: row, shape: s.table.shape(row, s.native)}
-	if value, err := document.FromJSON([]byte(row.Default)); row.Default != "" && err == nil && value.Kind != document.Null {
+	if row.Default != "" {
+		value, _ := document.FromJSON([]byte(row.Default)) // tables hold JSON here
 		out.fallback = &value
 	}
 	return out

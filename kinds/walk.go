@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"fmt"
-	"slices"
 
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
@@ -23,6 +22,10 @@ type walker struct {
 	blocking int
 	// budget is the cost left for the document's rules.
 	budget int64
+	// passed is a stored document whose rules held, so that they hold for any equal part of this one.
+	passed *document.Node
+	// metUnknown is set once the walk has passed an unknown value.
+	metUnknown bool
 	// secret keeps values out of messages.
 	secret bool
 }
@@ -41,7 +44,7 @@ const (
 )
 
 func newWalker(root *document.Node) *walker {
-	w := &walker{budget: celconfig.RuntimeCELCostBudget, path: make(path, 1, 16), parents: make([]*shape, 0, 16)}
+	w := &walker{budget: celconfig.RuntimeCELCostBudget, path: make(path, 1, 8), parents: make([]*shape, 0, 8)}
 	w.path[0] = step{index: fieldStep, at: root.At}
 	return w
 }
@@ -90,6 +93,7 @@ func (w *walker) visitPreserving(v *document.Node, at *slot, preserve bool) *doc
 	blocking := w.blocking
 	switch {
 	case v.Kind == document.Unknown:
+		w.metUnknown = true
 		return v
 	case v.Kind == document.Null:
 		return w.null(v, at)
@@ -237,13 +241,13 @@ func (w *walker) member(v *document.Node, parent *shape, preserve bool) *documen
 			return nil
 		}
 	case v.Kind == document.Null && !at.Nullable && !parent.native:
-		if w.mode == checking && at.shape.Type != "" {
+		if at.fallback != nil {
+			return w.visit(new(at.fallback.As(v.Key)), at)
+		}
+		if w.mode == checking && at.shape.Type != "" && !at.Required {
 			w.warn(CodeApplyRefuses, "null is dropped on a create, but server-side apply refuses it; leave the field out")
 		}
-		if at.fallback == nil {
-			return nil
-		}
-		return w.visit(new(at.fallback.As(v.Key)), at)
+		return nil
 	}
 	return w.visit(v, at)
 }
@@ -335,7 +339,7 @@ func (w *walker) checkUnique(v *document.Node, s *shape) {
 				}
 			}
 		}
-		key := canonicalJSON(&identity)
+		key := new(identity.Sorted()).JSON()
 		first, repeated := firstAt[key]
 		if !repeated {
 			firstAt[key] = i
@@ -353,13 +357,4 @@ func (w *walker) checkUnique(v *document.Node, s *shape) {
 		}
 		w.leave()
 	}
-}
-
-// canonicalJSON spells equal values alike, whatever the order of their keys.
-func canonicalJSON(v *document.Node) string {
-	if len(v.Children) > 1 || slices.ContainsFunc(v.Children, func(c document.Node) bool { return len(c.Children) > 0 }) {
-		sorted, _ := document.FromJSON(v.AppendJSON(nil)) // our own JSON always reads
-		v = &sorted
-	}
-	return v.JSON()
 }

@@ -52,7 +52,8 @@ func (s *shape) linkLimits() *limits {
 	if in.Pattern != "" {
 		out.pattern = compilePattern(in.Pattern)
 	}
-	if enum, err := document.FromValue(in.Enum); err == nil {
+	if len(in.Enum) > 0 {
+		enum, _ := document.FromValue(in.Enum) // tables hold JSON values here
 		out.enum = enum.Children
 	}
 	return out

@@ -105,7 +105,7 @@ func (c *converter) schema(in *apiextensionsv1.JSONSchemaProps, path string, bra
 	}
 	if in.Default != nil {
 		if value := c.value(in.Default, path); value.Kind != document.Null {
-			out.Default = value.JSON()
+			out.Default = new(value.Sorted()).JSON()
 		}
 	}
 	if in.XListType != nil && *in.XListType != "atomic" {

@@ -49,6 +49,10 @@ func plainScalar(text string) Node {
 }
 
 func number(digits string) (Node, bool) {
+	// Most text that starts with a digit, such as 5m or 1.2.3, is no number, and a failed parse is slow.
+	if strings.Trim(digits, "+-.0123456789abcdefABCDEFoOxX") != "" || strings.Count(digits, ".") > 1 {
+		return Node{}, false
+	}
 	if i, err := strconv.ParseInt(digits, 0, 64); err == nil {
 		return NewInt(i), true
 	}

@@ -35,7 +35,7 @@ func (c Chunk) LineText(line int) []byte {
 	return nil
 }
 
-// Split cuts a stream held in memory into chunks. One of more than limit
+// Split cuts a copy of a stream held in memory into chunks. One of more than limit
 // bytes is kept as a fault that names the limit.
 func Split(data []byte, limit int) iter.Seq[Chunk] {
 	return func(yield func(Chunk) bool) {

@@ -3,12 +3,10 @@ package document
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
-
-	kjson "sigs.k8s.io/json"
 )
 
 // Value returns the tree as unstructured objects hold one: map[string]any,
@@ -40,8 +38,8 @@ func (n *Node) Value() any {
 	}
 }
 
-// FromValue returns the tree that a Go value marshals to, with sorted keys and
-// no positions. A panic in the value's own marshalling becomes an error.
+// FromValue returns the tree that a Go value marshals to, without positions.
+// A panic in the value's own marshalling becomes an error.
 func FromValue(value any) (_ Node, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -55,40 +53,16 @@ func FromValue(value any) (_ Node, err error) {
 	return FromJSON(data)
 }
 
-// FromJSON returns the tree of one JSON value, with sorted keys and no positions.
-func FromJSON(data []byte) (Node, error) {
-	var value any
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(data, &value); err != nil {
-		return Node{}, err
+// Sorted returns a copy of the tree with every object's keys in order.
+func (n Node) Sorted() Node {
+	n.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		n.Children[i] = child.Sorted()
 	}
-	return fromUnstructured(value), nil
-}
-
-func fromUnstructured(value any) Node {
-	switch value := value.(type) {
-	case bool:
-		return NewBool(value)
-	case int64:
-		return NewInt(value)
-	case float64:
-		return NewFloat(value)
-	case string:
-		return NewString(value)
-	case map[string]any:
-		members := make([]Node, 0, len(value))
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			members = append(members, fromUnstructured(value[key]).As(key))
-		}
-		return NewObject(members...)
-	case []any:
-		items := make([]Node, len(value))
-		for i, item := range value {
-			items[i] = fromUnstructured(item)
-		}
-		return Node{Kind: List, Children: items}
-	default:
-		return Node{}
+	if n.Kind == Object {
+		slices.SortFunc(n.Children, func(a, b Node) int { return strings.Compare(a.Key, b.Key) })
 	}
+	return n
 }
 
 // AppendJSON appends the tree as compact JSON. An [Unknown] is written as null.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,11 +22,13 @@ const (
 // errFindings ends a command whose report has already said what is wrong.
 var errFindings = errors.New("the input has errors")
 
+// headroom is never touched, so it takes no memory. It counts as live heap,
+// which spaces collections out while little else is live. Raising GOGC would
+// do that too, and multiply the memory of a large document.
+var headroom []byte
+
 func main() {
-	if os.Getenv("GOGC") == "" {
-		// Little lives long, so the default would collect every few megabytes.
-		debug.SetGCPercent(400)
-	}
+	headroom = make([]byte, 40<<20)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

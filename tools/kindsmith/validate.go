@@ -58,7 +58,7 @@ func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	summary, err := validate.Stream(cmd.Context(), paths, validate.Options{Config: config, Stdin: cmd.InOrStdin()}, writer.Add)
+	summary, err := validate.Stream(cmd.Context(), paths, validate.Options{Config: config, Stdin: cmd.InOrStdin(), SourceLines: style.SourceLines}, writer.Add)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/kindsmith/kindsmith/generated/catalog/tables"
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
@@ -16,20 +17,22 @@ type checker struct {
 	catalog  *kinds.Catalog
 	declared map[*kinds.Kind]string
 	// release is nil for the pinned one.
-	release       *version.Version
-	failUnchecked bool
+	release              *version.Version
+	failUnchecked, quote bool
 }
 
-func newChecker(inputs []*input, sources []*kinds.Source, config *Config) (*checker, error) {
-	declared, err := readDeclarations(config.CRDs, inputs)
+func newChecker(inputs []*input, options *Options) (*checker, error) {
+	declared, err := readDeclarations(options.CRDs, inputs)
 	if err != nil {
 		return nil, err
 	}
-	release, err := parseRelease(config.KubernetesVersion)
-	return &checker{declared.catalog(sources), declared.places, release, config.FailUnchecked}, err
+	release, err := parseRelease(options.KubernetesVersion)
+	catalog := declared.catalog(slices.Concat(options.Sources, tables.Sources))
+	return &checker{catalog, declared.places, release, options.FailUnchecked, options.SourceLines}, err
 }
 
 func (c *checker) checkBatch(b *batch) {
+	b.results = make([]Result, 0, len(b.pieces))
 	for _, p := range b.pieces {
 		for _, doc := range p.chunk.Parse() {
 			if p.input.foreign || p.input.inFolder && isForeign(&doc, p.chunk.Text) {
@@ -40,7 +43,9 @@ func (c *checker) checkBatch(b *batch) {
 			for _, entry := range c.catalog.Open(doc) {
 				b.results = append(b.results, c.checkEntry(p.input.name, &entry))
 			}
-			quoteLines(b.results[first:], p.chunk)
+			if c.quote {
+				quoteLines(b.results[first:], p.chunk)
+			}
 		}
 	}
 	b.pieces = nil

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/kindsmith/kindsmith/kinds/crd"
 	"github.com/kindsmith/kindsmith/kinds/document"
@@ -112,10 +113,11 @@ func scanInputs(ctx context.Context, inputs []*input, stdin io.Reader) error {
 	room.Store(keptBytes)
 	fragments := map[string]bool{}
 	var errs []error
-	const filesPerJob = 16
+	const filesPerJob = 64
 	for scanned := range inOrder(ctx, slices.Chunk(inputs, filesPerJob), func(some []*input) {
+		var scratch bytes.Buffer
 		for _, in := range some {
-			in.err = in.scan(stdin, &room)
+			in.err = in.scan(stdin, &scratch, &room)
 		}
 	}) {
 		for _, in := range scanned {
@@ -131,8 +133,8 @@ func scanInputs(ctx context.Context, inputs []*input, stdin io.Reader) error {
 	return errors.Join(append(errs, ctx.Err())...)
 }
 
-func (in *input) scan(stdin io.Reader, room *atomic.Int64) error {
-	if err := in.load(stdin, room); err != nil {
+func (in *input) scan(stdin io.Reader, scratch *bytes.Buffer, room *atomic.Int64) error {
+	if err := in.load(stdin, scratch, room); err != nil {
 		return err
 	}
 	for chunk, err := range in.chunks() {
@@ -151,10 +153,16 @@ func (in *input) scan(stdin io.Reader, room *atomic.Int64) error {
 }
 
 // load keeps the input in memory if there is room, and else makes sure that it can be read again.
-func (in *input) load(source io.Reader, room *atomic.Int64) error {
+func (in *input) load(source io.Reader, head *bytes.Buffer, room *atomic.Int64) error {
+	head.Reset()
 	size := int64(-1)
 	if in.name != stdinName {
-		file, err := os.Open(in.name)
+		flags := os.O_RDONLY
+		if in.inFolder {
+			// It means nothing for a regular file, and spares Go four system calls that set and unset it.
+			flags |= syscall.O_NONBLOCK
+		}
+		file, err := os.OpenFile(in.name, flags, 0)
 		if err != nil {
 			return err
 		}
@@ -166,10 +174,13 @@ func (in *input) load(source io.Reader, room *atomic.Int64) error {
 	} else if source == nil {
 		return errors.New(`the path "-" needs Options.Stdin`)
 	}
-	if size >= 0 && room.Add(-size) < 0 {
-		return nil
+	if size > 0 {
+		if room.Add(-size) < 0 {
+			return nil
+		}
+		source = io.LimitReader(source, size) // spares the read that finds the end
+		head.Grow(int(size) + bytes.MinRead)
 	}
-	head := bytes.NewBuffer(make([]byte, 0, size+1+bytes.MinRead))
 	if _, err := head.ReadFrom(io.LimitReader(source, keptBytes+1)); err != nil {
 		return fmt.Errorf("reading %s: %w", in.name, err)
 	}

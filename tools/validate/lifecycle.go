@@ -54,7 +54,7 @@ func (c *checker) checkLifecycle(entry *kinds.Entry, l kinds.Lifecycle, offByDef
 	case deprecated:
 		return say(kinds.Warning, CodeDeprecated, "is deprecated%s", advice())
 	case offByDefault:
-		return say(kinds.Warning, CodeNotEnabled, "is served only by a cluster that turns it on%s", advice())
+		return say(kinds.Warning, CodeNotEnabled, "is served only by a cluster that turns it on")
 	}
 	return nil
 }

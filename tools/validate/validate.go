@@ -7,9 +7,7 @@ import (
 	"io"
 	"iter"
 	"runtime"
-	"slices"
 
-	"github.com/kindsmith/kindsmith/generated/catalog/tables"
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
@@ -22,6 +20,8 @@ type Options struct {
 	Config
 	// Stdin is what the path "-" reads.
 	Stdin io.Reader
+	// SourceLines asks for [Result.SourceLines].
+	SourceLines bool
 }
 
 // Report is a whole run.
@@ -58,7 +58,7 @@ func Stream(ctx context.Context, paths []string, options Options, emit func(*Res
 	if err := scanInputs(ctx, inputs, options.Stdin); err != nil {
 		return Summary{}, err
 	}
-	c, err := newChecker(inputs, slices.Concat(options.Sources, tables.Sources), &options.Config)
+	c, err := newChecker(inputs, &options)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -124,7 +124,8 @@ func batches(inputs []*input) iter.Seq[*batch] {
 func inOrder[T any](ctx context.Context, jobs iter.Seq[T], work func(T)) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		workers := runtime.GOMAXPROCS(0)
+		// More workers than cores, since one may wait while another compiles a rule.
+		workers := 2 * runtime.GOMAXPROCS(0)
 		type task struct {
 			job  T
 			done chan struct{}

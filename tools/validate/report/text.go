@@ -65,7 +65,7 @@ func (w *textWriter) Add(r *validate.Result) error {
 	w.tally(r)
 	if w.Verbose {
 		w.line("%s", kinds.Printable(fmt.Sprintf("%s:%d: %s", r.File, r.Line,
-			describe(string(r.Status), r.Object(), strings.TrimSpace(string(r.Authority)+" "+cmp.Or(r.Schema, "("+r.Reason+")"))))))
+			describe(string(r.Status), r.Object(), cmp.Or(r.Reason, strings.TrimSpace(string(r.Authority)+" "+r.Schema))))))
 		for _, rule := range r.SkippedRules {
 			w.line("  %s", w.paint(faint, describe("skipped, as it needs a stored object", rule.Path, strings.Join(strings.Fields(rule.Rule.Rule), " "))))
 		}
