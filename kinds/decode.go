@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,24 +15,57 @@ import (
 // result to the fidelity promise. The object is of use only if no finding is an error.
 func decode(typed goKind, root *document.Node) (APIObject, Findings) {
 	k := typed.Describe()
-	verdict := k.CheckNode(root)
+	object, verdict := typed.read(root)
 	if verdict.Findings.HasError() {
 		return nil, verdict.Findings
 	}
-	given := root
-	if !k.Builtin() {
-		if given = forGo(root, k.shape()); k.DropsStatus && root.Get("status") == nil {
+	if object == nil {
+		given := forGo(root, k.shape())
+		if k.DropsStatus && root.Get("status") == nil {
 			given = new(given.Without("status")) // a create drops its default too
 		}
-	}
-	object := newObject(typed)
-	if err := unmarshal(given, object); err != nil {
-		r := unreadable{walker: newWalker(root), typed: typed}
-		r.secret = k.isSecret()
-		r.narrow(given, k.shape(), err, func(v document.Node) document.Node { return v })
-		return nil, r.findings
+		object = newObject(typed)
+		if err := unmarshal(given, object); err != nil {
+			return nil, findUnreadable(typed, given, err)
+		}
 	}
 	return object, append(verdict.Findings, k.checkFidelity(root, verdict.stored, object)...)
+}
+
+// read checks a document. A built-in kind's check, like the server's, reads
+// it into the Go type on the way, and then the object is returned too.
+func (t *Typed[T]) read(root *document.Node) (APIObject, Verdict) {
+	verdict := t.Kind.CheckNode(root)
+	if !t.Builtin() || root.GetString("kind") != t.Kind.Kind {
+		return nil, verdict
+	}
+	object := newObject(t)
+	if err := unmarshal(root, object); err != nil {
+		if !verdict.Findings.HasError() {
+			verdict.Findings = append(verdict.Findings, findUnreadable(t, root, err)...).Sorted()
+		}
+		return nil, verdict
+	}
+	// An unknown value reads as a zero, which would mislead a rule that compares it. A Secret's rules look at one key each.
+	if t.Validate == nil || root.HasUnknown() && !t.isSecret() {
+		return object, verdict
+	}
+	if errs := t.Validate(object, verdict.stored); len(errs) > 0 {
+		w := newWalker(root)
+		w.secret = t.isSecret()
+		w.addFieldErrors(root, errs)
+		verdict.Findings = append(verdict.Findings, beyond(verdict.Findings, w.findings)...).Sorted()
+	}
+	return object, verdict
+}
+
+// beyond returns the findings that are not about a field with an error already.
+func beyond(known, found Findings) Findings {
+	faulty := map[string]bool{}
+	for _, f := range known {
+		faulty[f.Path] = faulty[f.Path] || f.Severity == Error
+	}
+	return slices.DeleteFunc(found, func(f Finding) bool { return faulty[f.Path] })
 }
 
 // unmarshal reads a tree into a Go value, whose own code may panic.
@@ -107,6 +141,13 @@ type unreadable struct {
 	typed goKind
 }
 
+func findUnreadable(typed goKind, root *document.Node, err error) Findings {
+	r := unreadable{walker: newWalker(root), typed: typed}
+	r.secret = typed.Describe().isSecret()
+	r.narrow(root, typed.Describe().shape(), err, func(v document.Node) document.Node { return v })
+	return r.findings
+}
+
 // narrow reports the smallest parts of v that fail. alone puts a value in
 // v's place, in a document that holds nothing else.
 func (r unreadable) narrow(v *document.Node, s *shape, err error, alone func(document.Node) document.Node) {
@@ -133,7 +174,11 @@ func (r unreadable) narrow(v *document.Node, s *shape, err error, alone func(doc
 			}
 		}
 	}
-	if len(r.findings) == before {
+	switch {
+	case len(r.findings) > before:
+	case r.typed.Describe().Builtin():
+		r.fail(CodeWrongType, "the API server cannot read %s here", r.show(v))
+	default:
 		r.fail(CodeGoCannotRead, "the API server accepts %s, but the Go type cannot read it: %s", r.show(v), r.explain(err))
 	}
 }

@@ -30,10 +30,8 @@ func (k *Kind) checkFidelity(authored, stored *document.Node, object APIObject) 
 	again.passed = stored
 	verdict := k.check(again, &written)
 	c.compare(stored, verdict.stored, &slot{Schema: &k.Schema, shape: k.shape()})
-	changed := slices.Clone(c.findings)
-	for _, refusal := range verdict.Findings {
-		explained := slices.ContainsFunc(changed, func(f Finding) bool { return f.Path == refusal.Path })
-		if refusal.Severity == Error && !explained {
+	for _, refusal := range beyond(c.findings, verdict.Findings) {
+		if refusal.Severity == Error {
 			c.findings = append(c.findings, c.explainRefusal(refusal, &written))
 		}
 	}

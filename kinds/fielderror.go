@@ -3,7 +3,6 @@ package kinds
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -47,15 +46,11 @@ func memberWith(object *document.Node, bad any) *document.Node {
 }
 
 func (w *walker) describeFieldError(err *field.Error) (Code, string) {
-	// Upstream ends many messages with the regular expression it used.
-	detail, _, _ := strings.Cut(err.Detail, ", regex used for validation is")
-	if len(detail) < len(err.Detail) && strings.Count(detail, "(") > strings.Count(detail, ")") {
-		detail += ")"
-	}
+	detail := withoutRegexp(err.Detail)
 	value := w.showGoValue(err.BadValue)
 	switch err.Type {
 	case field.ErrorTypeRequired:
-		return CodeRequired, strings.TrimSuffix("missing required value: "+detail, ": ")
+		return CodeRequired, cmp.Or(detail, "a value is required")
 	case field.ErrorTypeForbidden:
 		return CodeForbidden, cmp.Or(detail, "must not be set")
 	case field.ErrorTypeDuplicate:
@@ -67,6 +62,9 @@ func (w *walker) describeFieldError(err *field.Error) (Code, string) {
 	case field.ErrorTypeTooLong, field.ErrorTypeTooMany:
 		return CodeBounds, detail
 	default:
+		if err.BadValue == nil {
+			return CodeInvalidValue, detail
+		}
 		return CodeInvalidValue, fmt.Sprintf("%s is invalid: %s", value, detail)
 	}
 }
@@ -74,7 +72,7 @@ func (w *walker) describeFieldError(err *field.Error) (Code, string) {
 // showGoValue spells a scalar, and only names anything larger.
 func (w *walker) showGoValue(value any) string {
 	v, err := document.FromValue(value)
-	if err != nil || v.Kind == document.Object || v.Kind == document.List || reflect.TypeOf(value) == nil {
+	if err != nil || v.Kind == document.Object || v.Kind == document.List || value == nil {
 		return "the value"
 	}
 	return w.show(&v)

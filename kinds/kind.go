@@ -49,6 +49,8 @@ type Kind struct {
 	// Experimental marks a version that upstream's stable channel lacks.
 	Experimental bool      `json:"experimental,omitempty"`
 	Lifecycle    Lifecycle `json:"lifecycle,omitzero"`
+	// NameFormat is the format of an object's name, if not [FormatLongName].
+	NameFormat string `json:"nameFormat,omitempty"`
 	// DropsStatus is set where a create ignores the authored status.
 	DropsStatus bool `json:"dropsStatus,omitempty"`
 	// ReplicasPath is the field that the scale subresource reads, if there is one.

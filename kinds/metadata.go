@@ -41,11 +41,7 @@ func (w *walker) metadata(v *document.Node, k *Kind) *document.Node {
 	}
 	// The server sets these itself.
 	meta.Generation, meta.ManagedFields = 0, nil
-	validName := apivalidation.NameIsDNSSubdomain
-	if k.Builtin() {
-		validName = isPathSegment
-	}
-	w.addFieldErrors(v, apivalidation.ValidateObjectMeta(meta, k.Scope == Namespaced, validName, nil))
+	w.addFieldErrors(v, apivalidation.ValidateObjectMeta(meta, k.Scope == Namespaced, k.validName(), nil))
 	if declared := k.shape().byName["metadata"]; declared != nil && !k.Builtin() {
 		w.findings = append(w.findings, w.try(stored, declared)...)
 	}
@@ -64,6 +60,17 @@ func (w *walker) readMetadata(v *document.Node) (stored *document.Node, _ *metav
 		return stored, nil, false
 	}
 	return stored, &meta, true
+}
+
+func (k *Kind) validName() apivalidation.ValidateNameFunc {
+	switch k.NameFormat {
+	case "k8s-short-name":
+		return apivalidation.NameIsDNSLabel
+	case "k8s-path-segment-name":
+		return isPathSegment
+	default:
+		return apivalidation.NameIsDNSSubdomain
+	}
 }
 
 func isPathSegment(name string, prefix bool) []string {

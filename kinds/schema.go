@@ -50,6 +50,9 @@ type Schema struct {
 	Nullable bool `json:"nullable,omitempty"`
 	// Default is the JSON that the API server fills in.
 	Default string `json:"default,omitempty"`
+	// Unchecked marks a field of a built-in kind that the API server reads and
+	// then drops or never validates, such as one behind a feature gate that is off.
+	Unchecked bool `json:"unchecked,omitempty"`
 	// Experimental marks a field that upstream's stable channel lacks.
 	Experimental bool `json:"experimental,omitempty"`
 
@@ -91,6 +94,8 @@ type Limits struct {
 	MaxItems         json.Number `json:"maxItems,omitempty"`
 	MinProperties    json.Number `json:"minProperties,omitempty"`
 	MaxProperties    json.Number `json:"maxProperties,omitempty"`
+	// KeyFormat is the format of a map's keys.
+	KeyFormat string `json:"keyFormat,omitempty"`
 	// Requires are keys that must be present and have no row of their own.
 	Requires []string `json:"requires,omitempty"`
 	AllOf    []Schema `json:"allOf,omitempty"`

@@ -75,7 +75,7 @@ func (s *shape) linkParts() {
 		field := s.slot(&s.Fields[i])
 		s.fields = append(s.fields, field)
 		s.byName[field.Name] = field
-		if field.Required || field.fallback != nil || s.native && field.isStruct() {
+		if !field.Unchecked && (field.Required || field.fallback != nil || s.native && field.isStruct()) {
 			s.expected = append(s.expected, field)
 		}
 	}

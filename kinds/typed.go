@@ -5,6 +5,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
@@ -20,6 +21,9 @@ type Typed[T APIObject] struct {
 	*Kind
 	// List is a nil pointer to the kind's list type, where upstream has one.
 	List runtime.Object
+	// Validate runs the rules of a built-in kind that compare its fields. It is
+	// given the object, and its document as the server would store it.
+	Validate func(object runtime.Object, stored *document.Node) field.ErrorList
 }
 
 // goKind is a [Typed] of any type.
@@ -27,6 +31,7 @@ type goKind interface {
 	Descriptor
 	goType() reflect.Type
 	addToScheme(*runtime.Scheme)
+	read(root *document.Node) (APIObject, Verdict)
 }
 
 func (t *Typed[T]) goType() reflect.Type { return reflect.TypeFor[T]().Elem() }
@@ -76,6 +81,12 @@ func typedResult[T APIObject](object APIObject, findings Findings) (T, error) {
 		return none, err
 	}
 	return object.(T), nil
+}
+
+// CheckNode is [Kind.CheckNode], with the rules that need the Go type too.
+func (t *Typed[T]) CheckNode(root *document.Node) Verdict {
+	_, verdict := t.read(root)
+	return verdict
 }
 
 // Check returns, as [Findings], what the API server would refuse of an object

@@ -136,7 +136,7 @@ func (w *walker) null(v *document.Node, at *slot) *document.Node {
 	case w.mode == reading:
 	case s.native:
 		// Go reads null as the zero value, and the server checks that.
-		if zero := zeroOf(s.Type); zero.Kind != document.Null && s.Format == "" {
+		if zero := zeroOf(s.Type); zero.Kind != document.Null && !isReadingFormat(s.Format) {
 			w.visit(&zero, at)
 		}
 	case s.Type != "" && !at.Nullable:
@@ -240,6 +240,10 @@ func (w *walker) member(v *document.Node, parent *shape, preserve bool) *documen
 		if v.Kind == document.Null || at.hidesZero() && v.IsZero() && hasType(v, at.shape.Type) {
 			return nil
 		}
+		if at.Unchecked {
+			w.readOnly(v, at)
+			return nil
+		}
 	case v.Kind == document.Null && !at.Nullable && !parent.native:
 		if at.fallback != nil {
 			return w.visit(new(at.fallback.As(v.Key)), at)
@@ -250,6 +254,14 @@ func (w *walker) member(v *document.Node, parent *shape, preserve bool) *documen
 		return nil
 	}
 	return w.visit(v, at)
+}
+
+// readOnly visits a value that the server reads and does not validate.
+func (w *walker) readOnly(v *document.Node, at *slot) {
+	outer := w.mode
+	w.mode = reading
+	w.visit(v, at)
+	w.mode = outer
 }
 
 // absentFields applies defaults, and reports the required fields that have none.

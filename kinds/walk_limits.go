@@ -99,9 +99,23 @@ func (w *walker) checkLimits(v *document.Node, s *shape) {
 	case document.Object:
 		w.checkSize(len(v.Children), l.fieldCount, "field")
 		w.requireKeys(v, l.Requires)
+		if l.KeyFormat != "" {
+			w.checkKeys(v, nativeFormat(l.KeyFormat))
+		}
 	}
 	w.checkEnum(v, l)
 	w.checkAlternatives(v, l)
+}
+
+func (w *walker) checkKeys(v *document.Node, format func(string) string) {
+	for i := range v.Children {
+		member := &v.Children[i]
+		if problem := format(member.Key); problem != "" {
+			w.enter(member.Key, keyStep, member.KeyAt)
+			w.fail(CodeFormat, "the key %q %s", member.Key, problem)
+			w.leave()
+		}
+	}
 }
 
 func (w *walker) checkSize(size int, allowed sizeRange, unit string) bool {

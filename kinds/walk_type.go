@@ -1,15 +1,9 @@
 package kinds
 
 import (
-	"encoding/base64"
 	"math"
 	"strconv"
 	"strings"
-	"time"
-
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
@@ -66,7 +60,7 @@ func (w *walker) checkType(v *document.Node, s *shape) bool {
 	}
 	switch v.Kind {
 	case document.String:
-		if s.format != nil {
+		if s.format != nil && (w.mode != reading || isReadingFormat(s.Format)) {
 			if problem := s.format(v.Text); problem != "" {
 				w.block(CodeFormat, "%s %s%s", w.show(v), problem, variableHint(v))
 			}
@@ -87,7 +81,7 @@ func isByteList(v *document.Node) bool {
 }
 
 func (w *walker) checkWidth(v *document.Node, s *shape) {
-	is32 := s.Format == "int32" && (s.Type == Integer || s.native)
+	is32 := s.Type == Integer && s.Format == "int32" || s.native && s.Type == IntOrString && s.Format != FormatQuantity
 	if is32 && v.Int() != int64(int32(v.Int())) || s.Type == Number && s.Format == "float" && math.Abs(v.Float()) > math.MaxFloat32 {
 		w.fail(CodeBounds, "%s does not fit in 32 bits", w.show(v))
 	}
@@ -118,65 +112,3 @@ func variableHint(v *document.Node) string {
 	}
 	return ""
 }
-
-// The formats of the types in built-in kinds that read themselves.
-const (
-	FormatBytes     = "byte"
-	FormatQuantity  = "quantity"
-	FormatTime      = "date-time"
-	FormatMicroTime = "micro-time"
-	FormatDuration  = "duration"
-)
-
-// formatCheck returns a function that says what is wrong with a string of
-// the format, or nil for a format that the API server does not check.
-func formatCheck(format string, t Type, native bool) func(string) string {
-	if native {
-		return nativeFormat(format)
-	}
-	if format == "" || t != String && t != IntOrString && t != "" || !strfmt.Default.ContainsName(format) {
-		return nil
-	}
-	return func(text string) string {
-		if strfmt.Default.Validates(format, text) {
-			return ""
-		}
-		return "is not in the format " + format
-	}
-}
-
-func nativeFormat(format string) func(string) string {
-	switch format {
-	case FormatBytes:
-		return parses(decodeBase64, "is not base64")
-	case FormatQuantity:
-		return parses(parseQuantity, "is not a quantity, such as 100m or 2Gi")
-	case FormatTime:
-		return parses(timeParser(time.RFC3339), "is not a time, such as 2026-01-02T15:04:05Z")
-	case FormatMicroTime:
-		return parses(timeParser(metav1.RFC3339Micro), "is not a time with microseconds, such as 2026-01-02T15:04:05.000000Z")
-	case FormatDuration:
-		return parses(time.ParseDuration, "is not a duration, such as 1h30m")
-	default:
-		return nil
-	}
-}
-
-func parses[T any](parse func(string) (T, error), problem string) func(string) string {
-	return func(text string) string {
-		if _, err := parse(text); err != nil {
-			return problem
-		}
-		return ""
-	}
-}
-
-func parseQuantity(text string) (resource.Quantity, error) {
-	return resource.ParseQuantity(strings.Trim(text, " "))
-}
-
-func timeParser(layout string) func(string) (time.Time, error) {
-	return func(text string) (time.Time, error) { return time.Parse(layout, text) }
-}
-
-func decodeBase64(text string) ([]byte, error) { return base64.StdEncoding.DecodeString(text) }

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 )
 
 // MutatingAdmissionPolicyKind describes admissionregistration.k8s.io/v1 MutatingAdmissionPolicy, whose Go type is [admissionregistrationv1.MutatingAdmissionPolicy].
-var MutatingAdmissionPolicyKind = &kinds.Typed[*admissionregistrationv1.MutatingAdmissionPolicy]{Kind: &tables.MutatingAdmissionPolicyKind, List: (*admissionregistrationv1.MutatingAdmissionPolicyList)(nil)}
+var MutatingAdmissionPolicyKind = &kinds.Typed[*admissionregistrationv1.MutatingAdmissionPolicy]{Kind: &tables.MutatingAdmissionPolicyKind, List: (*admissionregistrationv1.MutatingAdmissionPolicyList)(nil), Validate: builtin.Validate}
 
 // CreateMutatingAdmissionPolicy returns an object of admissionregistration.k8s.io/v1 MutatingAdmissionPolicy with its identity and nothing else.
 func CreateMutatingAdmissionPolicy(name string) *admissionregistrationv1.MutatingAdmissionPolicy {
@@ -23,7 +24,7 @@ func DecodeMutatingAdmissionPolicy(data []byte) (*admissionregistrationv1.Mutati
 }
 
 // MutatingAdmissionPolicyBindingKind describes admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding, whose Go type is [admissionregistrationv1.MutatingAdmissionPolicyBinding].
-var MutatingAdmissionPolicyBindingKind = &kinds.Typed[*admissionregistrationv1.MutatingAdmissionPolicyBinding]{Kind: &tables.MutatingAdmissionPolicyBindingKind, List: (*admissionregistrationv1.MutatingAdmissionPolicyBindingList)(nil)}
+var MutatingAdmissionPolicyBindingKind = &kinds.Typed[*admissionregistrationv1.MutatingAdmissionPolicyBinding]{Kind: &tables.MutatingAdmissionPolicyBindingKind, List: (*admissionregistrationv1.MutatingAdmissionPolicyBindingList)(nil), Validate: builtin.Validate}
 
 // CreateMutatingAdmissionPolicyBinding returns an object of admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding with its identity and nothing else.
 func CreateMutatingAdmissionPolicyBinding(name string) *admissionregistrationv1.MutatingAdmissionPolicyBinding {
@@ -36,7 +37,7 @@ func DecodeMutatingAdmissionPolicyBinding(data []byte) (*admissionregistrationv1
 }
 
 // MutatingWebhookConfigurationKind describes admissionregistration.k8s.io/v1 MutatingWebhookConfiguration, whose Go type is [admissionregistrationv1.MutatingWebhookConfiguration].
-var MutatingWebhookConfigurationKind = &kinds.Typed[*admissionregistrationv1.MutatingWebhookConfiguration]{Kind: &tables.MutatingWebhookConfigurationKind, List: (*admissionregistrationv1.MutatingWebhookConfigurationList)(nil)}
+var MutatingWebhookConfigurationKind = &kinds.Typed[*admissionregistrationv1.MutatingWebhookConfiguration]{Kind: &tables.MutatingWebhookConfigurationKind, List: (*admissionregistrationv1.MutatingWebhookConfigurationList)(nil), Validate: builtin.Validate}
 
 // CreateMutatingWebhookConfiguration returns an object of admissionregistration.k8s.io/v1 MutatingWebhookConfiguration with its identity and nothing else.
 func CreateMutatingWebhookConfiguration(name string) *admissionregistrationv1.MutatingWebhookConfiguration {
@@ -49,7 +50,7 @@ func DecodeMutatingWebhookConfiguration(data []byte) (*admissionregistrationv1.M
 }
 
 // ValidatingAdmissionPolicyKind describes admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy, whose Go type is [admissionregistrationv1.ValidatingAdmissionPolicy].
-var ValidatingAdmissionPolicyKind = &kinds.Typed[*admissionregistrationv1.ValidatingAdmissionPolicy]{Kind: &tables.ValidatingAdmissionPolicyKind, List: (*admissionregistrationv1.ValidatingAdmissionPolicyList)(nil)}
+var ValidatingAdmissionPolicyKind = &kinds.Typed[*admissionregistrationv1.ValidatingAdmissionPolicy]{Kind: &tables.ValidatingAdmissionPolicyKind, List: (*admissionregistrationv1.ValidatingAdmissionPolicyList)(nil), Validate: builtin.Validate}
 
 // CreateValidatingAdmissionPolicy returns an object of admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy with its identity and nothing else.
 func CreateValidatingAdmissionPolicy(name string) *admissionregistrationv1.ValidatingAdmissionPolicy {
@@ -62,7 +63,7 @@ func DecodeValidatingAdmissionPolicy(data []byte) (*admissionregistrationv1.Vali
 }
 
 // ValidatingAdmissionPolicyBindingKind describes admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBinding, whose Go type is [admissionregistrationv1.ValidatingAdmissionPolicyBinding].
-var ValidatingAdmissionPolicyBindingKind = &kinds.Typed[*admissionregistrationv1.ValidatingAdmissionPolicyBinding]{Kind: &tables.ValidatingAdmissionPolicyBindingKind, List: (*admissionregistrationv1.ValidatingAdmissionPolicyBindingList)(nil)}
+var ValidatingAdmissionPolicyBindingKind = &kinds.Typed[*admissionregistrationv1.ValidatingAdmissionPolicyBinding]{Kind: &tables.ValidatingAdmissionPolicyBindingKind, List: (*admissionregistrationv1.ValidatingAdmissionPolicyBindingList)(nil), Validate: builtin.Validate}
 
 // CreateValidatingAdmissionPolicyBinding returns an object of admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBinding with its identity and nothing else.
 func CreateValidatingAdmissionPolicyBinding(name string) *admissionregistrationv1.ValidatingAdmissionPolicyBinding {
@@ -75,7 +76,7 @@ func DecodeValidatingAdmissionPolicyBinding(data []byte) (*admissionregistration
 }
 
 // ValidatingWebhookConfigurationKind describes admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration, whose Go type is [admissionregistrationv1.ValidatingWebhookConfiguration].
-var ValidatingWebhookConfigurationKind = &kinds.Typed[*admissionregistrationv1.ValidatingWebhookConfiguration]{Kind: &tables.ValidatingWebhookConfigurationKind, List: (*admissionregistrationv1.ValidatingWebhookConfigurationList)(nil)}
+var ValidatingWebhookConfigurationKind = &kinds.Typed[*admissionregistrationv1.ValidatingWebhookConfiguration]{Kind: &tables.ValidatingWebhookConfigurationKind, List: (*admissionregistrationv1.ValidatingWebhookConfigurationList)(nil), Validate: builtin.Validate}
 
 // CreateValidatingWebhookConfiguration returns an object of admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration with its identity and nothing else.
 func CreateValidatingWebhookConfiguration(name string) *admissionregistrationv1.ValidatingWebhookConfiguration {

@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	admissionregistrationv1alpha1 "k8s.io/api/admissionregistration/v1alpha1"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is alpha, and the API server serves it only when told to.
 //
 // Deprecated: Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy.
-var MutatingAdmissionPolicyV1alpha1Kind = &kinds.Typed[*admissionregistrationv1alpha1.MutatingAdmissionPolicy]{Kind: &tables.MutatingAdmissionPolicyV1alpha1Kind, List: (*admissionregistrationv1alpha1.MutatingAdmissionPolicyList)(nil)}
+var MutatingAdmissionPolicyV1alpha1Kind = &kinds.Typed[*admissionregistrationv1alpha1.MutatingAdmissionPolicy]{Kind: &tables.MutatingAdmissionPolicyV1alpha1Kind, List: (*admissionregistrationv1alpha1.MutatingAdmissionPolicyList)(nil), Validate: builtin.Validate}
 
 // CreateMutatingAdmissionPolicyV1alpha1 returns an object of admissionregistration.k8s.io/v1alpha1 MutatingAdmissionPolicy with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.
@@ -35,7 +36,7 @@ func DecodeMutatingAdmissionPolicyV1alpha1(data []byte) (*admissionregistrationv
 // This version is alpha, and the API server serves it only when told to.
 //
 // Deprecated: Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding.
-var MutatingAdmissionPolicyBindingV1alpha1Kind = &kinds.Typed[*admissionregistrationv1alpha1.MutatingAdmissionPolicyBinding]{Kind: &tables.MutatingAdmissionPolicyBindingV1alpha1Kind, List: (*admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingList)(nil)}
+var MutatingAdmissionPolicyBindingV1alpha1Kind = &kinds.Typed[*admissionregistrationv1alpha1.MutatingAdmissionPolicyBinding]{Kind: &tables.MutatingAdmissionPolicyBindingV1alpha1Kind, List: (*admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingList)(nil), Validate: builtin.Validate}
 
 // CreateMutatingAdmissionPolicyBindingV1alpha1 returns an object of admissionregistration.k8s.io/v1alpha1 MutatingAdmissionPolicyBinding with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.

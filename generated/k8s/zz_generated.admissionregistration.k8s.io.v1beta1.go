@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	admissionregistrationv1beta1 "k8s.io/api/admissionregistration/v1beta1"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy.
-var MutatingAdmissionPolicyV1beta1Kind = &kinds.Typed[*admissionregistrationv1beta1.MutatingAdmissionPolicy]{Kind: &tables.MutatingAdmissionPolicyV1beta1Kind, List: (*admissionregistrationv1beta1.MutatingAdmissionPolicyList)(nil)}
+var MutatingAdmissionPolicyV1beta1Kind = &kinds.Typed[*admissionregistrationv1beta1.MutatingAdmissionPolicy]{Kind: &tables.MutatingAdmissionPolicyV1beta1Kind, List: (*admissionregistrationv1beta1.MutatingAdmissionPolicyList)(nil), Validate: builtin.Validate}
 
 // CreateMutatingAdmissionPolicyV1beta1 returns an object of admissionregistration.k8s.io/v1beta1 MutatingAdmissionPolicy with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -35,7 +36,7 @@ func DecodeMutatingAdmissionPolicyV1beta1(data []byte) (*admissionregistrationv1
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding.
-var MutatingAdmissionPolicyBindingV1beta1Kind = &kinds.Typed[*admissionregistrationv1beta1.MutatingAdmissionPolicyBinding]{Kind: &tables.MutatingAdmissionPolicyBindingV1beta1Kind, List: (*admissionregistrationv1beta1.MutatingAdmissionPolicyBindingList)(nil)}
+var MutatingAdmissionPolicyBindingV1beta1Kind = &kinds.Typed[*admissionregistrationv1beta1.MutatingAdmissionPolicyBinding]{Kind: &tables.MutatingAdmissionPolicyBindingV1beta1Kind, List: (*admissionregistrationv1beta1.MutatingAdmissionPolicyBindingList)(nil), Validate: builtin.Validate}
 
 // CreateMutatingAdmissionPolicyBindingV1beta1 returns an object of admissionregistration.k8s.io/v1beta1 MutatingAdmissionPolicyBinding with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.

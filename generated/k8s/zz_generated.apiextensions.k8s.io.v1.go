@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
 // CustomResourceDefinitionKind describes apiextensions.k8s.io/v1 CustomResourceDefinition, whose Go type is [apiextensionsv1.CustomResourceDefinition].
-var CustomResourceDefinitionKind = &kinds.Typed[*apiextensionsv1.CustomResourceDefinition]{Kind: &tables.CustomResourceDefinitionKind, List: (*apiextensionsv1.CustomResourceDefinitionList)(nil)}
+var CustomResourceDefinitionKind = &kinds.Typed[*apiextensionsv1.CustomResourceDefinition]{Kind: &tables.CustomResourceDefinitionKind, List: (*apiextensionsv1.CustomResourceDefinitionList)(nil), Validate: builtin.Validate}
 
 // CreateCustomResourceDefinition returns an object of apiextensions.k8s.io/v1 CustomResourceDefinition with its identity and nothing else.
 func CreateCustomResourceDefinition(name string) *apiextensionsv1.CustomResourceDefinition {

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 )
 
 // APIServiceKind describes apiregistration.k8s.io/v1 APIService, whose Go type is [apiregistrationv1.APIService].
-var APIServiceKind = &kinds.Typed[*apiregistrationv1.APIService]{Kind: &tables.APIServiceKind, List: (*apiregistrationv1.APIServiceList)(nil)}
+var APIServiceKind = &kinds.Typed[*apiregistrationv1.APIService]{Kind: &tables.APIServiceKind, List: (*apiregistrationv1.APIServiceList)(nil), Validate: builtin.Validate}
 
 // CreateAPIService returns an object of apiregistration.k8s.io/v1 APIService with its identity and nothing else.
 func CreateAPIService(name string) *apiregistrationv1.APIService {

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	appsv1 "k8s.io/api/apps/v1"
 )
 
 // ControllerRevisionKind describes apps/v1 ControllerRevision, whose Go type is [appsv1.ControllerRevision].
-var ControllerRevisionKind = &kinds.Typed[*appsv1.ControllerRevision]{Kind: &tables.ControllerRevisionKind, List: (*appsv1.ControllerRevisionList)(nil)}
+var ControllerRevisionKind = &kinds.Typed[*appsv1.ControllerRevision]{Kind: &tables.ControllerRevisionKind, List: (*appsv1.ControllerRevisionList)(nil), Validate: builtin.Validate}
 
 // CreateControllerRevision returns an object of apps/v1 ControllerRevision with its identity and nothing else.
 func CreateControllerRevision(name, namespace string) *appsv1.ControllerRevision {
@@ -23,7 +24,7 @@ func DecodeControllerRevision(data []byte) (*appsv1.ControllerRevision, error) {
 }
 
 // DaemonSetKind describes apps/v1 DaemonSet, whose Go type is [appsv1.DaemonSet].
-var DaemonSetKind = &kinds.Typed[*appsv1.DaemonSet]{Kind: &tables.DaemonSetKind, List: (*appsv1.DaemonSetList)(nil)}
+var DaemonSetKind = &kinds.Typed[*appsv1.DaemonSet]{Kind: &tables.DaemonSetKind, List: (*appsv1.DaemonSetList)(nil), Validate: builtin.Validate}
 
 // CreateDaemonSet returns an object of apps/v1 DaemonSet with its identity and nothing else.
 func CreateDaemonSet(name, namespace string) *appsv1.DaemonSet {
@@ -36,7 +37,7 @@ func DecodeDaemonSet(data []byte) (*appsv1.DaemonSet, error) {
 }
 
 // DeploymentKind describes apps/v1 Deployment, whose Go type is [appsv1.Deployment].
-var DeploymentKind = &kinds.Typed[*appsv1.Deployment]{Kind: &tables.DeploymentKind, List: (*appsv1.DeploymentList)(nil)}
+var DeploymentKind = &kinds.Typed[*appsv1.Deployment]{Kind: &tables.DeploymentKind, List: (*appsv1.DeploymentList)(nil), Validate: builtin.Validate}
 
 // CreateDeployment returns an object of apps/v1 Deployment with its identity and nothing else.
 func CreateDeployment(name, namespace string) *appsv1.Deployment {
@@ -49,7 +50,7 @@ func DecodeDeployment(data []byte) (*appsv1.Deployment, error) {
 }
 
 // ReplicaSetKind describes apps/v1 ReplicaSet, whose Go type is [appsv1.ReplicaSet].
-var ReplicaSetKind = &kinds.Typed[*appsv1.ReplicaSet]{Kind: &tables.ReplicaSetKind, List: (*appsv1.ReplicaSetList)(nil)}
+var ReplicaSetKind = &kinds.Typed[*appsv1.ReplicaSet]{Kind: &tables.ReplicaSetKind, List: (*appsv1.ReplicaSetList)(nil), Validate: builtin.Validate}
 
 // CreateReplicaSet returns an object of apps/v1 ReplicaSet with its identity and nothing else.
 func CreateReplicaSet(name, namespace string) *appsv1.ReplicaSet {
@@ -62,7 +63,7 @@ func DecodeReplicaSet(data []byte) (*appsv1.ReplicaSet, error) {
 }
 
 // StatefulSetKind describes apps/v1 StatefulSet, whose Go type is [appsv1.StatefulSet].
-var StatefulSetKind = &kinds.Typed[*appsv1.StatefulSet]{Kind: &tables.StatefulSetKind, List: (*appsv1.StatefulSetList)(nil)}
+var StatefulSetKind = &kinds.Typed[*appsv1.StatefulSet]{Kind: &tables.StatefulSetKind, List: (*appsv1.StatefulSetList)(nil), Validate: builtin.Validate}
 
 // CreateStatefulSet returns an object of apps/v1 StatefulSet with its identity and nothing else.
 func CreateStatefulSet(name, namespace string) *appsv1.StatefulSet {

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 )
 
 // HorizontalPodAutoscalerV1Kind describes autoscaling/v1 HorizontalPodAutoscaler, whose Go type is [autoscalingv1.HorizontalPodAutoscaler].
-var HorizontalPodAutoscalerV1Kind = &kinds.Typed[*autoscalingv1.HorizontalPodAutoscaler]{Kind: &tables.HorizontalPodAutoscalerV1Kind, List: (*autoscalingv1.HorizontalPodAutoscalerList)(nil)}
+var HorizontalPodAutoscalerV1Kind = &kinds.Typed[*autoscalingv1.HorizontalPodAutoscaler]{Kind: &tables.HorizontalPodAutoscalerV1Kind, List: (*autoscalingv1.HorizontalPodAutoscalerList)(nil), Validate: builtin.Validate}
 
 // CreateHorizontalPodAutoscalerV1 returns an object of autoscaling/v1 HorizontalPodAutoscaler with its identity and nothing else.
 func CreateHorizontalPodAutoscalerV1(name, namespace string) *autoscalingv1.HorizontalPodAutoscaler {

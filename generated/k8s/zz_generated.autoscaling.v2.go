@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 )
 
 // HorizontalPodAutoscalerKind describes autoscaling/v2 HorizontalPodAutoscaler, whose Go type is [autoscalingv2.HorizontalPodAutoscaler].
-var HorizontalPodAutoscalerKind = &kinds.Typed[*autoscalingv2.HorizontalPodAutoscaler]{Kind: &tables.HorizontalPodAutoscalerKind, List: (*autoscalingv2.HorizontalPodAutoscalerList)(nil)}
+var HorizontalPodAutoscalerKind = &kinds.Typed[*autoscalingv2.HorizontalPodAutoscaler]{Kind: &tables.HorizontalPodAutoscalerKind, List: (*autoscalingv2.HorizontalPodAutoscalerList)(nil), Validate: builtin.Validate}
 
 // CreateHorizontalPodAutoscaler returns an object of autoscaling/v2 HorizontalPodAutoscaler with its identity and nothing else.
 func CreateHorizontalPodAutoscaler(name, namespace string) *autoscalingv2.HorizontalPodAutoscaler {

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	batchv1 "k8s.io/api/batch/v1"
 )
 
 // CronJobKind describes batch/v1 CronJob, whose Go type is [batchv1.CronJob].
-var CronJobKind = &kinds.Typed[*batchv1.CronJob]{Kind: &tables.CronJobKind, List: (*batchv1.CronJobList)(nil)}
+var CronJobKind = &kinds.Typed[*batchv1.CronJob]{Kind: &tables.CronJobKind, List: (*batchv1.CronJobList)(nil), Validate: builtin.Validate}
 
 // CreateCronJob returns an object of batch/v1 CronJob with its identity and nothing else.
 func CreateCronJob(name, namespace string) *batchv1.CronJob {
@@ -23,7 +24,7 @@ func DecodeCronJob(data []byte) (*batchv1.CronJob, error) {
 }
 
 // JobKind describes batch/v1 Job, whose Go type is [batchv1.Job].
-var JobKind = &kinds.Typed[*batchv1.Job]{Kind: &tables.JobKind, List: (*batchv1.JobList)(nil)}
+var JobKind = &kinds.Typed[*batchv1.Job]{Kind: &tables.JobKind, List: (*batchv1.JobList)(nil), Validate: builtin.Validate}
 
 // CreateJob returns an object of batch/v1 Job with its identity and nothing else.
 func CreateJob(name, namespace string) *batchv1.Job {

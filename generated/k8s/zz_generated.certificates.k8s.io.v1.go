@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	certificatesv1 "k8s.io/api/certificates/v1"
 )
 
 // CertificateSigningRequestKind describes certificates.k8s.io/v1 CertificateSigningRequest, whose Go type is [certificatesv1.CertificateSigningRequest].
-var CertificateSigningRequestKind = &kinds.Typed[*certificatesv1.CertificateSigningRequest]{Kind: &tables.CertificateSigningRequestKind, List: (*certificatesv1.CertificateSigningRequestList)(nil)}
+var CertificateSigningRequestKind = &kinds.Typed[*certificatesv1.CertificateSigningRequest]{Kind: &tables.CertificateSigningRequestKind, List: (*certificatesv1.CertificateSigningRequestList)(nil), Validate: builtin.Validate}
 
 // CreateCertificateSigningRequest returns an object of certificates.k8s.io/v1 CertificateSigningRequest with its identity and nothing else.
 func CreateCertificateSigningRequest(name string) *certificatesv1.CertificateSigningRequest {
@@ -23,7 +24,7 @@ func DecodeCertificateSigningRequest(data []byte) (*certificatesv1.CertificateSi
 }
 
 // ClusterTrustBundleKind describes certificates.k8s.io/v1 ClusterTrustBundle, whose Go type is [certificatesv1.ClusterTrustBundle].
-var ClusterTrustBundleKind = &kinds.Typed[*certificatesv1.ClusterTrustBundle]{Kind: &tables.ClusterTrustBundleKind, List: (*certificatesv1.ClusterTrustBundleList)(nil)}
+var ClusterTrustBundleKind = &kinds.Typed[*certificatesv1.ClusterTrustBundle]{Kind: &tables.ClusterTrustBundleKind, List: (*certificatesv1.ClusterTrustBundleList)(nil), Validate: builtin.Validate}
 
 // CreateClusterTrustBundle returns an object of certificates.k8s.io/v1 ClusterTrustBundle with its identity and nothing else.
 func CreateClusterTrustBundle(name string) *certificatesv1.ClusterTrustBundle {
@@ -36,7 +37,7 @@ func DecodeClusterTrustBundle(data []byte) (*certificatesv1.ClusterTrustBundle, 
 }
 
 // PodCertificateRequestKind describes certificates.k8s.io/v1 PodCertificateRequest, whose Go type is [certificatesv1.PodCertificateRequest].
-var PodCertificateRequestKind = &kinds.Typed[*certificatesv1.PodCertificateRequest]{Kind: &tables.PodCertificateRequestKind, List: (*certificatesv1.PodCertificateRequestList)(nil)}
+var PodCertificateRequestKind = &kinds.Typed[*certificatesv1.PodCertificateRequest]{Kind: &tables.PodCertificateRequestKind, List: (*certificatesv1.PodCertificateRequestList)(nil), Validate: builtin.Validate}
 
 // CreatePodCertificateRequest returns an object of certificates.k8s.io/v1 PodCertificateRequest with its identity and nothing else.
 func CreatePodCertificateRequest(name, namespace string) *certificatesv1.PodCertificateRequest {

@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	certificatesv1beta1 "k8s.io/api/certificates/v1beta1"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use certificates.k8s.io/v1 ClusterTrustBundle.
-var ClusterTrustBundleV1beta1Kind = &kinds.Typed[*certificatesv1beta1.ClusterTrustBundle]{Kind: &tables.ClusterTrustBundleV1beta1Kind, List: (*certificatesv1beta1.ClusterTrustBundleList)(nil)}
+var ClusterTrustBundleV1beta1Kind = &kinds.Typed[*certificatesv1beta1.ClusterTrustBundle]{Kind: &tables.ClusterTrustBundleV1beta1Kind, List: (*certificatesv1beta1.ClusterTrustBundleList)(nil), Validate: builtin.Validate}
 
 // CreateClusterTrustBundleV1beta1 returns an object of certificates.k8s.io/v1beta1 ClusterTrustBundle with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -35,7 +36,7 @@ func DecodeClusterTrustBundleV1beta1(data []byte) (*certificatesv1beta1.ClusterT
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use certificates.k8s.io/v1 PodCertificateRequest.
-var PodCertificateRequestV1beta1Kind = &kinds.Typed[*certificatesv1beta1.PodCertificateRequest]{Kind: &tables.PodCertificateRequestV1beta1Kind, List: (*certificatesv1beta1.PodCertificateRequestList)(nil)}
+var PodCertificateRequestV1beta1Kind = &kinds.Typed[*certificatesv1beta1.PodCertificateRequest]{Kind: &tables.PodCertificateRequestV1beta1Kind, List: (*certificatesv1beta1.PodCertificateRequestList)(nil), Validate: builtin.Validate}
 
 // CreatePodCertificateRequestV1beta1 returns an object of certificates.k8s.io/v1beta1 PodCertificateRequest with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.

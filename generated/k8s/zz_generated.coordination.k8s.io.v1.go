@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	coordinationv1 "k8s.io/api/coordination/v1"
 )
 
 // LeaseKind describes coordination.k8s.io/v1 Lease, whose Go type is [coordinationv1.Lease].
-var LeaseKind = &kinds.Typed[*coordinationv1.Lease]{Kind: &tables.LeaseKind, List: (*coordinationv1.LeaseList)(nil)}
+var LeaseKind = &kinds.Typed[*coordinationv1.Lease]{Kind: &tables.LeaseKind, List: (*coordinationv1.LeaseList)(nil), Validate: builtin.Validate}
 
 // CreateLease returns an object of coordination.k8s.io/v1 Lease with its identity and nothing else.
 func CreateLease(name, namespace string) *coordinationv1.Lease {

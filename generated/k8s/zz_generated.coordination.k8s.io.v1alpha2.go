@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	coordinationv1alpha2 "k8s.io/api/coordination/v1alpha2"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is alpha, and the API server serves it only when told to.
 //
 // Deprecated: Upstream has deprecated this version.
-var LeaseCandidateV1alpha2Kind = &kinds.Typed[*coordinationv1alpha2.LeaseCandidate]{Kind: &tables.LeaseCandidateV1alpha2Kind, List: (*coordinationv1alpha2.LeaseCandidateList)(nil)}
+var LeaseCandidateV1alpha2Kind = &kinds.Typed[*coordinationv1alpha2.LeaseCandidate]{Kind: &tables.LeaseCandidateV1alpha2Kind, List: (*coordinationv1alpha2.LeaseCandidateList)(nil), Validate: builtin.Validate}
 
 // CreateLeaseCandidateV1alpha2 returns an object of coordination.k8s.io/v1alpha2 LeaseCandidate with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.

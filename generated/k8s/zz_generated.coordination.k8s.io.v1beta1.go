@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	coordinationv1beta1 "k8s.io/api/coordination/v1beta1"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Upstream has deprecated this version.
-var LeaseCandidateKind = &kinds.Typed[*coordinationv1beta1.LeaseCandidate]{Kind: &tables.LeaseCandidateKind, List: (*coordinationv1beta1.LeaseCandidateList)(nil)}
+var LeaseCandidateKind = &kinds.Typed[*coordinationv1beta1.LeaseCandidate]{Kind: &tables.LeaseCandidateKind, List: (*coordinationv1beta1.LeaseCandidateList)(nil), Validate: builtin.Validate}
 
 // CreateLeaseCandidate returns an object of coordination.k8s.io/v1beta1 LeaseCandidate with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.

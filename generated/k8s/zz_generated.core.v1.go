@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	corev1 "k8s.io/api/core/v1"
 )
 
 // ConfigMapKind describes v1 ConfigMap, whose Go type is [corev1.ConfigMap].
-var ConfigMapKind = &kinds.Typed[*corev1.ConfigMap]{Kind: &tables.ConfigMapKind, List: (*corev1.ConfigMapList)(nil)}
+var ConfigMapKind = &kinds.Typed[*corev1.ConfigMap]{Kind: &tables.ConfigMapKind, List: (*corev1.ConfigMapList)(nil), Validate: builtin.Validate}
 
 // CreateConfigMap returns an object of v1 ConfigMap with its identity and nothing else.
 func CreateConfigMap(name, namespace string) *corev1.ConfigMap {
@@ -23,7 +24,7 @@ func DecodeConfigMap(data []byte) (*corev1.ConfigMap, error) {
 }
 
 // EndpointsKind describes v1 Endpoints, whose Go type is [corev1.Endpoints].
-var EndpointsKind = &kinds.Typed[*corev1.Endpoints]{Kind: &tables.EndpointsKind, List: (*corev1.EndpointsList)(nil)}
+var EndpointsKind = &kinds.Typed[*corev1.Endpoints]{Kind: &tables.EndpointsKind, List: (*corev1.EndpointsList)(nil), Validate: builtin.Validate}
 
 // CreateEndpoints returns an object of v1 Endpoints with its identity and nothing else.
 func CreateEndpoints(name, namespace string) *corev1.Endpoints {
@@ -36,7 +37,7 @@ func DecodeEndpoints(data []byte) (*corev1.Endpoints, error) {
 }
 
 // EventKind describes v1 Event, whose Go type is [corev1.Event].
-var EventKind = &kinds.Typed[*corev1.Event]{Kind: &tables.EventKind, List: (*corev1.EventList)(nil)}
+var EventKind = &kinds.Typed[*corev1.Event]{Kind: &tables.EventKind, List: (*corev1.EventList)(nil), Validate: builtin.Validate}
 
 // CreateEvent returns an object of v1 Event with its identity and nothing else.
 func CreateEvent(name, namespace string) *corev1.Event {
@@ -49,7 +50,7 @@ func DecodeEvent(data []byte) (*corev1.Event, error) {
 }
 
 // LimitRangeKind describes v1 LimitRange, whose Go type is [corev1.LimitRange].
-var LimitRangeKind = &kinds.Typed[*corev1.LimitRange]{Kind: &tables.LimitRangeKind, List: (*corev1.LimitRangeList)(nil)}
+var LimitRangeKind = &kinds.Typed[*corev1.LimitRange]{Kind: &tables.LimitRangeKind, List: (*corev1.LimitRangeList)(nil), Validate: builtin.Validate}
 
 // CreateLimitRange returns an object of v1 LimitRange with its identity and nothing else.
 func CreateLimitRange(name, namespace string) *corev1.LimitRange {
@@ -62,7 +63,7 @@ func DecodeLimitRange(data []byte) (*corev1.LimitRange, error) {
 }
 
 // NamespaceKind describes v1 Namespace, whose Go type is [corev1.Namespace].
-var NamespaceKind = &kinds.Typed[*corev1.Namespace]{Kind: &tables.NamespaceKind, List: (*corev1.NamespaceList)(nil)}
+var NamespaceKind = &kinds.Typed[*corev1.Namespace]{Kind: &tables.NamespaceKind, List: (*corev1.NamespaceList)(nil), Validate: builtin.Validate}
 
 // CreateNamespace returns an object of v1 Namespace with its identity and nothing else.
 func CreateNamespace(name string) *corev1.Namespace {
@@ -75,7 +76,7 @@ func DecodeNamespace(data []byte) (*corev1.Namespace, error) {
 }
 
 // NodeKind describes v1 Node, whose Go type is [corev1.Node].
-var NodeKind = &kinds.Typed[*corev1.Node]{Kind: &tables.NodeKind, List: (*corev1.NodeList)(nil)}
+var NodeKind = &kinds.Typed[*corev1.Node]{Kind: &tables.NodeKind, List: (*corev1.NodeList)(nil), Validate: builtin.Validate}
 
 // CreateNode returns an object of v1 Node with its identity and nothing else.
 func CreateNode(name string) *corev1.Node {
@@ -88,7 +89,7 @@ func DecodeNode(data []byte) (*corev1.Node, error) {
 }
 
 // PersistentVolumeKind describes v1 PersistentVolume, whose Go type is [corev1.PersistentVolume].
-var PersistentVolumeKind = &kinds.Typed[*corev1.PersistentVolume]{Kind: &tables.PersistentVolumeKind, List: (*corev1.PersistentVolumeList)(nil)}
+var PersistentVolumeKind = &kinds.Typed[*corev1.PersistentVolume]{Kind: &tables.PersistentVolumeKind, List: (*corev1.PersistentVolumeList)(nil), Validate: builtin.Validate}
 
 // CreatePersistentVolume returns an object of v1 PersistentVolume with its identity and nothing else.
 func CreatePersistentVolume(name string) *corev1.PersistentVolume {
@@ -101,7 +102,7 @@ func DecodePersistentVolume(data []byte) (*corev1.PersistentVolume, error) {
 }
 
 // PersistentVolumeClaimKind describes v1 PersistentVolumeClaim, whose Go type is [corev1.PersistentVolumeClaim].
-var PersistentVolumeClaimKind = &kinds.Typed[*corev1.PersistentVolumeClaim]{Kind: &tables.PersistentVolumeClaimKind, List: (*corev1.PersistentVolumeClaimList)(nil)}
+var PersistentVolumeClaimKind = &kinds.Typed[*corev1.PersistentVolumeClaim]{Kind: &tables.PersistentVolumeClaimKind, List: (*corev1.PersistentVolumeClaimList)(nil), Validate: builtin.Validate}
 
 // CreatePersistentVolumeClaim returns an object of v1 PersistentVolumeClaim with its identity and nothing else.
 func CreatePersistentVolumeClaim(name, namespace string) *corev1.PersistentVolumeClaim {
@@ -114,7 +115,7 @@ func DecodePersistentVolumeClaim(data []byte) (*corev1.PersistentVolumeClaim, er
 }
 
 // PodKind describes v1 Pod, whose Go type is [corev1.Pod].
-var PodKind = &kinds.Typed[*corev1.Pod]{Kind: &tables.PodKind, List: (*corev1.PodList)(nil)}
+var PodKind = &kinds.Typed[*corev1.Pod]{Kind: &tables.PodKind, List: (*corev1.PodList)(nil), Validate: builtin.Validate}
 
 // CreatePod returns an object of v1 Pod with its identity and nothing else.
 func CreatePod(name, namespace string) *corev1.Pod {
@@ -127,7 +128,7 @@ func DecodePod(data []byte) (*corev1.Pod, error) {
 }
 
 // PodTemplateKind describes v1 PodTemplate, whose Go type is [corev1.PodTemplate].
-var PodTemplateKind = &kinds.Typed[*corev1.PodTemplate]{Kind: &tables.PodTemplateKind, List: (*corev1.PodTemplateList)(nil)}
+var PodTemplateKind = &kinds.Typed[*corev1.PodTemplate]{Kind: &tables.PodTemplateKind, List: (*corev1.PodTemplateList)(nil), Validate: builtin.Validate}
 
 // CreatePodTemplate returns an object of v1 PodTemplate with its identity and nothing else.
 func CreatePodTemplate(name, namespace string) *corev1.PodTemplate {
@@ -140,7 +141,7 @@ func DecodePodTemplate(data []byte) (*corev1.PodTemplate, error) {
 }
 
 // ReplicationControllerKind describes v1 ReplicationController, whose Go type is [corev1.ReplicationController].
-var ReplicationControllerKind = &kinds.Typed[*corev1.ReplicationController]{Kind: &tables.ReplicationControllerKind, List: (*corev1.ReplicationControllerList)(nil)}
+var ReplicationControllerKind = &kinds.Typed[*corev1.ReplicationController]{Kind: &tables.ReplicationControllerKind, List: (*corev1.ReplicationControllerList)(nil), Validate: builtin.Validate}
 
 // CreateReplicationController returns an object of v1 ReplicationController with its identity and nothing else.
 func CreateReplicationController(name, namespace string) *corev1.ReplicationController {
@@ -153,7 +154,7 @@ func DecodeReplicationController(data []byte) (*corev1.ReplicationController, er
 }
 
 // ResourceQuotaKind describes v1 ResourceQuota, whose Go type is [corev1.ResourceQuota].
-var ResourceQuotaKind = &kinds.Typed[*corev1.ResourceQuota]{Kind: &tables.ResourceQuotaKind, List: (*corev1.ResourceQuotaList)(nil)}
+var ResourceQuotaKind = &kinds.Typed[*corev1.ResourceQuota]{Kind: &tables.ResourceQuotaKind, List: (*corev1.ResourceQuotaList)(nil), Validate: builtin.Validate}
 
 // CreateResourceQuota returns an object of v1 ResourceQuota with its identity and nothing else.
 func CreateResourceQuota(name, namespace string) *corev1.ResourceQuota {
@@ -166,7 +167,7 @@ func DecodeResourceQuota(data []byte) (*corev1.ResourceQuota, error) {
 }
 
 // SecretKind describes v1 Secret, whose Go type is [corev1.Secret].
-var SecretKind = &kinds.Typed[*corev1.Secret]{Kind: &tables.SecretKind, List: (*corev1.SecretList)(nil)}
+var SecretKind = &kinds.Typed[*corev1.Secret]{Kind: &tables.SecretKind, List: (*corev1.SecretList)(nil), Validate: builtin.Validate}
 
 // CreateSecret returns an object of v1 Secret with its identity and nothing else.
 func CreateSecret(name, namespace string) *corev1.Secret {
@@ -179,7 +180,7 @@ func DecodeSecret(data []byte) (*corev1.Secret, error) {
 }
 
 // ServiceKind describes v1 Service, whose Go type is [corev1.Service].
-var ServiceKind = &kinds.Typed[*corev1.Service]{Kind: &tables.ServiceKind, List: (*corev1.ServiceList)(nil)}
+var ServiceKind = &kinds.Typed[*corev1.Service]{Kind: &tables.ServiceKind, List: (*corev1.ServiceList)(nil), Validate: builtin.Validate}
 
 // CreateService returns an object of v1 Service with its identity and nothing else.
 func CreateService(name, namespace string) *corev1.Service {
@@ -192,7 +193,7 @@ func DecodeService(data []byte) (*corev1.Service, error) {
 }
 
 // ServiceAccountKind describes v1 ServiceAccount, whose Go type is [corev1.ServiceAccount].
-var ServiceAccountKind = &kinds.Typed[*corev1.ServiceAccount]{Kind: &tables.ServiceAccountKind, List: (*corev1.ServiceAccountList)(nil)}
+var ServiceAccountKind = &kinds.Typed[*corev1.ServiceAccount]{Kind: &tables.ServiceAccountKind, List: (*corev1.ServiceAccountList)(nil), Validate: builtin.Validate}
 
 // CreateServiceAccount returns an object of v1 ServiceAccount with its identity and nothing else.
 func CreateServiceAccount(name, namespace string) *corev1.ServiceAccount {

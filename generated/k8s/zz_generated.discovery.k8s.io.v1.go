@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	discoveryv1 "k8s.io/api/discovery/v1"
 )
 
 // EndpointSliceKind describes discovery.k8s.io/v1 EndpointSlice, whose Go type is [discoveryv1.EndpointSlice].
-var EndpointSliceKind = &kinds.Typed[*discoveryv1.EndpointSlice]{Kind: &tables.EndpointSliceKind, List: (*discoveryv1.EndpointSliceList)(nil)}
+var EndpointSliceKind = &kinds.Typed[*discoveryv1.EndpointSlice]{Kind: &tables.EndpointSliceKind, List: (*discoveryv1.EndpointSliceList)(nil), Validate: builtin.Validate}
 
 // CreateEndpointSlice returns an object of discovery.k8s.io/v1 EndpointSlice with its identity and nothing else.
 func CreateEndpointSlice(name, namespace string) *discoveryv1.EndpointSlice {

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	eventsv1 "k8s.io/api/events/v1"
 )
 
 // EventsEventKind describes events.k8s.io/v1 Event, whose Go type is [eventsv1.Event].
-var EventsEventKind = &kinds.Typed[*eventsv1.Event]{Kind: &tables.EventsEventKind, List: (*eventsv1.EventList)(nil)}
+var EventsEventKind = &kinds.Typed[*eventsv1.Event]{Kind: &tables.EventsEventKind, List: (*eventsv1.EventList)(nil), Validate: builtin.Validate}
 
 // CreateEventsEvent returns an object of events.k8s.io/v1 Event with its identity and nothing else.
 func CreateEventsEvent(name, namespace string) *eventsv1.Event {

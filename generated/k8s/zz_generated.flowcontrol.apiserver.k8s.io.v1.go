@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 )
 
 // FlowSchemaKind describes flowcontrol.apiserver.k8s.io/v1 FlowSchema, whose Go type is [flowcontrolv1.FlowSchema].
-var FlowSchemaKind = &kinds.Typed[*flowcontrolv1.FlowSchema]{Kind: &tables.FlowSchemaKind, List: (*flowcontrolv1.FlowSchemaList)(nil)}
+var FlowSchemaKind = &kinds.Typed[*flowcontrolv1.FlowSchema]{Kind: &tables.FlowSchemaKind, List: (*flowcontrolv1.FlowSchemaList)(nil), Validate: builtin.Validate}
 
 // CreateFlowSchema returns an object of flowcontrol.apiserver.k8s.io/v1 FlowSchema with its identity and nothing else.
 func CreateFlowSchema(name string) *flowcontrolv1.FlowSchema {
@@ -23,7 +24,7 @@ func DecodeFlowSchema(data []byte) (*flowcontrolv1.FlowSchema, error) {
 }
 
 // PriorityLevelConfigurationKind describes flowcontrol.apiserver.k8s.io/v1 PriorityLevelConfiguration, whose Go type is [flowcontrolv1.PriorityLevelConfiguration].
-var PriorityLevelConfigurationKind = &kinds.Typed[*flowcontrolv1.PriorityLevelConfiguration]{Kind: &tables.PriorityLevelConfigurationKind, List: (*flowcontrolv1.PriorityLevelConfigurationList)(nil)}
+var PriorityLevelConfigurationKind = &kinds.Typed[*flowcontrolv1.PriorityLevelConfiguration]{Kind: &tables.PriorityLevelConfigurationKind, List: (*flowcontrolv1.PriorityLevelConfigurationList)(nil), Validate: builtin.Validate}
 
 // CreatePriorityLevelConfiguration returns an object of flowcontrol.apiserver.k8s.io/v1 PriorityLevelConfiguration with its identity and nothing else.
 func CreatePriorityLevelConfiguration(name string) *flowcontrolv1.PriorityLevelConfiguration {

@@ -6,12 +6,13 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	apiserverinternalv1alpha1 "k8s.io/api/apiserverinternal/v1alpha1"
 )
 
 // StorageVersionKind describes internal.apiserver.k8s.io/v1alpha1 StorageVersion, whose Go type is [apiserverinternalv1alpha1.StorageVersion].
 // This version is alpha, and the API server serves it only when told to.
-var StorageVersionKind = &kinds.Typed[*apiserverinternalv1alpha1.StorageVersion]{Kind: &tables.StorageVersionKind, List: (*apiserverinternalv1alpha1.StorageVersionList)(nil)}
+var StorageVersionKind = &kinds.Typed[*apiserverinternalv1alpha1.StorageVersion]{Kind: &tables.StorageVersionKind, List: (*apiserverinternalv1alpha1.StorageVersionList)(nil), Validate: builtin.Validate}
 
 // CreateStorageVersion returns an object of internal.apiserver.k8s.io/v1alpha1 StorageVersion with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.

@@ -6,12 +6,13 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	lifecyclev1alpha1 "k8s.io/api/lifecycle/v1alpha1"
 )
 
 // EvictionKind describes lifecycle.k8s.io/v1alpha1 Eviction, whose Go type is [lifecyclev1alpha1.Eviction].
 // This version is alpha, and the API server serves it only when told to.
-var EvictionKind = &kinds.Typed[*lifecyclev1alpha1.Eviction]{Kind: &tables.EvictionKind, List: (*lifecyclev1alpha1.EvictionList)(nil)}
+var EvictionKind = &kinds.Typed[*lifecyclev1alpha1.Eviction]{Kind: &tables.EvictionKind, List: (*lifecyclev1alpha1.EvictionList)(nil), Validate: builtin.Validate}
 
 // CreateEviction returns an object of lifecycle.k8s.io/v1alpha1 Eviction with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.
@@ -27,7 +28,7 @@ func DecodeEviction(data []byte) (*lifecyclev1alpha1.Eviction, error) {
 
 // EvictionRequestKind describes lifecycle.k8s.io/v1alpha1 EvictionRequest, whose Go type is [lifecyclev1alpha1.EvictionRequest].
 // This version is alpha, and the API server serves it only when told to.
-var EvictionRequestKind = &kinds.Typed[*lifecyclev1alpha1.EvictionRequest]{Kind: &tables.EvictionRequestKind, List: (*lifecyclev1alpha1.EvictionRequestList)(nil)}
+var EvictionRequestKind = &kinds.Typed[*lifecyclev1alpha1.EvictionRequest]{Kind: &tables.EvictionRequestKind, List: (*lifecyclev1alpha1.EvictionRequestList)(nil), Validate: builtin.Validate}
 
 // CreateEvictionRequest returns an object of lifecycle.k8s.io/v1alpha1 EvictionRequest with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	networkingv1 "k8s.io/api/networking/v1"
 )
 
 // IPAddressKind describes networking.k8s.io/v1 IPAddress, whose Go type is [networkingv1.IPAddress].
-var IPAddressKind = &kinds.Typed[*networkingv1.IPAddress]{Kind: &tables.IPAddressKind, List: (*networkingv1.IPAddressList)(nil)}
+var IPAddressKind = &kinds.Typed[*networkingv1.IPAddress]{Kind: &tables.IPAddressKind, List: (*networkingv1.IPAddressList)(nil), Validate: builtin.Validate}
 
 // CreateIPAddress returns an object of networking.k8s.io/v1 IPAddress with its identity and nothing else.
 func CreateIPAddress(name string) *networkingv1.IPAddress {
@@ -23,7 +24,7 @@ func DecodeIPAddress(data []byte) (*networkingv1.IPAddress, error) {
 }
 
 // IngressKind describes networking.k8s.io/v1 Ingress, whose Go type is [networkingv1.Ingress].
-var IngressKind = &kinds.Typed[*networkingv1.Ingress]{Kind: &tables.IngressKind, List: (*networkingv1.IngressList)(nil)}
+var IngressKind = &kinds.Typed[*networkingv1.Ingress]{Kind: &tables.IngressKind, List: (*networkingv1.IngressList)(nil), Validate: builtin.Validate}
 
 // CreateIngress returns an object of networking.k8s.io/v1 Ingress with its identity and nothing else.
 func CreateIngress(name, namespace string) *networkingv1.Ingress {
@@ -36,7 +37,7 @@ func DecodeIngress(data []byte) (*networkingv1.Ingress, error) {
 }
 
 // IngressClassKind describes networking.k8s.io/v1 IngressClass, whose Go type is [networkingv1.IngressClass].
-var IngressClassKind = &kinds.Typed[*networkingv1.IngressClass]{Kind: &tables.IngressClassKind, List: (*networkingv1.IngressClassList)(nil)}
+var IngressClassKind = &kinds.Typed[*networkingv1.IngressClass]{Kind: &tables.IngressClassKind, List: (*networkingv1.IngressClassList)(nil), Validate: builtin.Validate}
 
 // CreateIngressClass returns an object of networking.k8s.io/v1 IngressClass with its identity and nothing else.
 func CreateIngressClass(name string) *networkingv1.IngressClass {
@@ -49,7 +50,7 @@ func DecodeIngressClass(data []byte) (*networkingv1.IngressClass, error) {
 }
 
 // NetworkPolicyKind describes networking.k8s.io/v1 NetworkPolicy, whose Go type is [networkingv1.NetworkPolicy].
-var NetworkPolicyKind = &kinds.Typed[*networkingv1.NetworkPolicy]{Kind: &tables.NetworkPolicyKind, List: (*networkingv1.NetworkPolicyList)(nil)}
+var NetworkPolicyKind = &kinds.Typed[*networkingv1.NetworkPolicy]{Kind: &tables.NetworkPolicyKind, List: (*networkingv1.NetworkPolicyList)(nil), Validate: builtin.Validate}
 
 // CreateNetworkPolicy returns an object of networking.k8s.io/v1 NetworkPolicy with its identity and nothing else.
 func CreateNetworkPolicy(name, namespace string) *networkingv1.NetworkPolicy {
@@ -62,7 +63,7 @@ func DecodeNetworkPolicy(data []byte) (*networkingv1.NetworkPolicy, error) {
 }
 
 // ServiceCIDRKind describes networking.k8s.io/v1 ServiceCIDR, whose Go type is [networkingv1.ServiceCIDR].
-var ServiceCIDRKind = &kinds.Typed[*networkingv1.ServiceCIDR]{Kind: &tables.ServiceCIDRKind, List: (*networkingv1.ServiceCIDRList)(nil)}
+var ServiceCIDRKind = &kinds.Typed[*networkingv1.ServiceCIDR]{Kind: &tables.ServiceCIDRKind, List: (*networkingv1.ServiceCIDRList)(nil), Validate: builtin.Validate}
 
 // CreateServiceCIDR returns an object of networking.k8s.io/v1 ServiceCIDR with its identity and nothing else.
 func CreateServiceCIDR(name string) *networkingv1.ServiceCIDR {

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	nodev1 "k8s.io/api/node/v1"
 )
 
 // RuntimeClassKind describes node.k8s.io/v1 RuntimeClass, whose Go type is [nodev1.RuntimeClass].
-var RuntimeClassKind = &kinds.Typed[*nodev1.RuntimeClass]{Kind: &tables.RuntimeClassKind, List: (*nodev1.RuntimeClassList)(nil)}
+var RuntimeClassKind = &kinds.Typed[*nodev1.RuntimeClass]{Kind: &tables.RuntimeClassKind, List: (*nodev1.RuntimeClassList)(nil), Validate: builtin.Validate}
 
 // CreateRuntimeClass returns an object of node.k8s.io/v1 RuntimeClass with its identity and nothing else.
 func CreateRuntimeClass(name string) *nodev1.RuntimeClass {

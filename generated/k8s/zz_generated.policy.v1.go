@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	policyv1 "k8s.io/api/policy/v1"
 )
 
 // PodDisruptionBudgetKind describes policy/v1 PodDisruptionBudget, whose Go type is [policyv1.PodDisruptionBudget].
-var PodDisruptionBudgetKind = &kinds.Typed[*policyv1.PodDisruptionBudget]{Kind: &tables.PodDisruptionBudgetKind, List: (*policyv1.PodDisruptionBudgetList)(nil)}
+var PodDisruptionBudgetKind = &kinds.Typed[*policyv1.PodDisruptionBudget]{Kind: &tables.PodDisruptionBudgetKind, List: (*policyv1.PodDisruptionBudgetList)(nil), Validate: builtin.Validate}
 
 // CreatePodDisruptionBudget returns an object of policy/v1 PodDisruptionBudget with its identity and nothing else.
 func CreatePodDisruptionBudget(name, namespace string) *policyv1.PodDisruptionBudget {

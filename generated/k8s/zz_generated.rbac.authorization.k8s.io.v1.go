@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	rbacv1 "k8s.io/api/rbac/v1"
 )
 
 // ClusterRoleKind describes rbac.authorization.k8s.io/v1 ClusterRole, whose Go type is [rbacv1.ClusterRole].
-var ClusterRoleKind = &kinds.Typed[*rbacv1.ClusterRole]{Kind: &tables.ClusterRoleKind, List: (*rbacv1.ClusterRoleList)(nil)}
+var ClusterRoleKind = &kinds.Typed[*rbacv1.ClusterRole]{Kind: &tables.ClusterRoleKind, List: (*rbacv1.ClusterRoleList)(nil), Validate: builtin.Validate}
 
 // CreateClusterRole returns an object of rbac.authorization.k8s.io/v1 ClusterRole with its identity and nothing else.
 func CreateClusterRole(name string) *rbacv1.ClusterRole {
@@ -23,7 +24,7 @@ func DecodeClusterRole(data []byte) (*rbacv1.ClusterRole, error) {
 }
 
 // ClusterRoleBindingKind describes rbac.authorization.k8s.io/v1 ClusterRoleBinding, whose Go type is [rbacv1.ClusterRoleBinding].
-var ClusterRoleBindingKind = &kinds.Typed[*rbacv1.ClusterRoleBinding]{Kind: &tables.ClusterRoleBindingKind, List: (*rbacv1.ClusterRoleBindingList)(nil)}
+var ClusterRoleBindingKind = &kinds.Typed[*rbacv1.ClusterRoleBinding]{Kind: &tables.ClusterRoleBindingKind, List: (*rbacv1.ClusterRoleBindingList)(nil), Validate: builtin.Validate}
 
 // CreateClusterRoleBinding returns an object of rbac.authorization.k8s.io/v1 ClusterRoleBinding with its identity and nothing else.
 func CreateClusterRoleBinding(name string) *rbacv1.ClusterRoleBinding {
@@ -36,7 +37,7 @@ func DecodeClusterRoleBinding(data []byte) (*rbacv1.ClusterRoleBinding, error) {
 }
 
 // RoleKind describes rbac.authorization.k8s.io/v1 Role, whose Go type is [rbacv1.Role].
-var RoleKind = &kinds.Typed[*rbacv1.Role]{Kind: &tables.RoleKind, List: (*rbacv1.RoleList)(nil)}
+var RoleKind = &kinds.Typed[*rbacv1.Role]{Kind: &tables.RoleKind, List: (*rbacv1.RoleList)(nil), Validate: builtin.Validate}
 
 // CreateRole returns an object of rbac.authorization.k8s.io/v1 Role with its identity and nothing else.
 func CreateRole(name, namespace string) *rbacv1.Role {
@@ -49,7 +50,7 @@ func DecodeRole(data []byte) (*rbacv1.Role, error) {
 }
 
 // RoleBindingKind describes rbac.authorization.k8s.io/v1 RoleBinding, whose Go type is [rbacv1.RoleBinding].
-var RoleBindingKind = &kinds.Typed[*rbacv1.RoleBinding]{Kind: &tables.RoleBindingKind, List: (*rbacv1.RoleBindingList)(nil)}
+var RoleBindingKind = &kinds.Typed[*rbacv1.RoleBinding]{Kind: &tables.RoleBindingKind, List: (*rbacv1.RoleBindingList)(nil), Validate: builtin.Validate}
 
 // CreateRoleBinding returns an object of rbac.authorization.k8s.io/v1 RoleBinding with its identity and nothing else.
 func CreateRoleBinding(name, namespace string) *rbacv1.RoleBinding {

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	resourcev1 "k8s.io/api/resource/v1"
 )
 
 // DeviceClassKind describes resource.k8s.io/v1 DeviceClass, whose Go type is [resourcev1.DeviceClass].
-var DeviceClassKind = &kinds.Typed[*resourcev1.DeviceClass]{Kind: &tables.DeviceClassKind, List: (*resourcev1.DeviceClassList)(nil)}
+var DeviceClassKind = &kinds.Typed[*resourcev1.DeviceClass]{Kind: &tables.DeviceClassKind, List: (*resourcev1.DeviceClassList)(nil), Validate: builtin.Validate}
 
 // CreateDeviceClass returns an object of resource.k8s.io/v1 DeviceClass with its identity and nothing else.
 func CreateDeviceClass(name string) *resourcev1.DeviceClass {
@@ -23,7 +24,7 @@ func DecodeDeviceClass(data []byte) (*resourcev1.DeviceClass, error) {
 }
 
 // DeviceTaintRuleKind describes resource.k8s.io/v1 DeviceTaintRule, whose Go type is [resourcev1.DeviceTaintRule].
-var DeviceTaintRuleKind = &kinds.Typed[*resourcev1.DeviceTaintRule]{Kind: &tables.DeviceTaintRuleKind, List: (*resourcev1.DeviceTaintRuleList)(nil)}
+var DeviceTaintRuleKind = &kinds.Typed[*resourcev1.DeviceTaintRule]{Kind: &tables.DeviceTaintRuleKind, List: (*resourcev1.DeviceTaintRuleList)(nil), Validate: builtin.Validate}
 
 // CreateDeviceTaintRule returns an object of resource.k8s.io/v1 DeviceTaintRule with its identity and nothing else.
 func CreateDeviceTaintRule(name string) *resourcev1.DeviceTaintRule {
@@ -36,7 +37,7 @@ func DecodeDeviceTaintRule(data []byte) (*resourcev1.DeviceTaintRule, error) {
 }
 
 // ResourceClaimKind describes resource.k8s.io/v1 ResourceClaim, whose Go type is [resourcev1.ResourceClaim].
-var ResourceClaimKind = &kinds.Typed[*resourcev1.ResourceClaim]{Kind: &tables.ResourceClaimKind, List: (*resourcev1.ResourceClaimList)(nil)}
+var ResourceClaimKind = &kinds.Typed[*resourcev1.ResourceClaim]{Kind: &tables.ResourceClaimKind, List: (*resourcev1.ResourceClaimList)(nil), Validate: builtin.Validate}
 
 // CreateResourceClaim returns an object of resource.k8s.io/v1 ResourceClaim with its identity and nothing else.
 func CreateResourceClaim(name, namespace string) *resourcev1.ResourceClaim {
@@ -49,7 +50,7 @@ func DecodeResourceClaim(data []byte) (*resourcev1.ResourceClaim, error) {
 }
 
 // ResourceClaimTemplateKind describes resource.k8s.io/v1 ResourceClaimTemplate, whose Go type is [resourcev1.ResourceClaimTemplate].
-var ResourceClaimTemplateKind = &kinds.Typed[*resourcev1.ResourceClaimTemplate]{Kind: &tables.ResourceClaimTemplateKind, List: (*resourcev1.ResourceClaimTemplateList)(nil)}
+var ResourceClaimTemplateKind = &kinds.Typed[*resourcev1.ResourceClaimTemplate]{Kind: &tables.ResourceClaimTemplateKind, List: (*resourcev1.ResourceClaimTemplateList)(nil), Validate: builtin.Validate}
 
 // CreateResourceClaimTemplate returns an object of resource.k8s.io/v1 ResourceClaimTemplate with its identity and nothing else.
 func CreateResourceClaimTemplate(name, namespace string) *resourcev1.ResourceClaimTemplate {
@@ -62,7 +63,7 @@ func DecodeResourceClaimTemplate(data []byte) (*resourcev1.ResourceClaimTemplate
 }
 
 // ResourceSliceKind describes resource.k8s.io/v1 ResourceSlice, whose Go type is [resourcev1.ResourceSlice].
-var ResourceSliceKind = &kinds.Typed[*resourcev1.ResourceSlice]{Kind: &tables.ResourceSliceKind, List: (*resourcev1.ResourceSliceList)(nil)}
+var ResourceSliceKind = &kinds.Typed[*resourcev1.ResourceSlice]{Kind: &tables.ResourceSliceKind, List: (*resourcev1.ResourceSliceList)(nil), Validate: builtin.Validate}
 
 // CreateResourceSlice returns an object of resource.k8s.io/v1 ResourceSlice with its identity and nothing else.
 func CreateResourceSlice(name string) *resourcev1.ResourceSlice {

@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	resourcev1alpha3 "k8s.io/api/resource/v1alpha3"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is alpha, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 DeviceTaintRule.
-var DeviceTaintRuleV1alpha3Kind = &kinds.Typed[*resourcev1alpha3.DeviceTaintRule]{Kind: &tables.DeviceTaintRuleV1alpha3Kind, List: (*resourcev1alpha3.DeviceTaintRuleList)(nil)}
+var DeviceTaintRuleV1alpha3Kind = &kinds.Typed[*resourcev1alpha3.DeviceTaintRule]{Kind: &tables.DeviceTaintRuleV1alpha3Kind, List: (*resourcev1alpha3.DeviceTaintRuleList)(nil), Validate: builtin.Validate}
 
 // CreateDeviceTaintRuleV1alpha3 returns an object of resource.k8s.io/v1alpha3 DeviceTaintRule with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.
@@ -33,7 +34,7 @@ func DecodeDeviceTaintRuleV1alpha3(data []byte) (*resourcev1alpha3.DeviceTaintRu
 
 // ResourcePoolStatusRequestKind describes resource.k8s.io/v1alpha3 ResourcePoolStatusRequest, whose Go type is [resourcev1alpha3.ResourcePoolStatusRequest].
 // This version is alpha, and the API server serves it only when told to.
-var ResourcePoolStatusRequestKind = &kinds.Typed[*resourcev1alpha3.ResourcePoolStatusRequest]{Kind: &tables.ResourcePoolStatusRequestKind, List: (*resourcev1alpha3.ResourcePoolStatusRequestList)(nil)}
+var ResourcePoolStatusRequestKind = &kinds.Typed[*resourcev1alpha3.ResourcePoolStatusRequest]{Kind: &tables.ResourcePoolStatusRequestKind, List: (*resourcev1alpha3.ResourcePoolStatusRequestList)(nil), Validate: builtin.Validate}
 
 // CreateResourcePoolStatusRequest returns an object of resource.k8s.io/v1alpha3 ResourcePoolStatusRequest with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.

@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	resourcev1beta1 "k8s.io/api/resource/v1beta1"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 DeviceClass.
-var DeviceClassV1beta1Kind = &kinds.Typed[*resourcev1beta1.DeviceClass]{Kind: &tables.DeviceClassV1beta1Kind, List: (*resourcev1beta1.DeviceClassList)(nil)}
+var DeviceClassV1beta1Kind = &kinds.Typed[*resourcev1beta1.DeviceClass]{Kind: &tables.DeviceClassV1beta1Kind, List: (*resourcev1beta1.DeviceClassList)(nil), Validate: builtin.Validate}
 
 // CreateDeviceClassV1beta1 returns an object of resource.k8s.io/v1beta1 DeviceClass with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -35,7 +36,7 @@ func DecodeDeviceClassV1beta1(data []byte) (*resourcev1beta1.DeviceClass, error)
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 ResourceClaim.
-var ResourceClaimV1beta1Kind = &kinds.Typed[*resourcev1beta1.ResourceClaim]{Kind: &tables.ResourceClaimV1beta1Kind, List: (*resourcev1beta1.ResourceClaimList)(nil)}
+var ResourceClaimV1beta1Kind = &kinds.Typed[*resourcev1beta1.ResourceClaim]{Kind: &tables.ResourceClaimV1beta1Kind, List: (*resourcev1beta1.ResourceClaimList)(nil), Validate: builtin.Validate}
 
 // CreateResourceClaimV1beta1 returns an object of resource.k8s.io/v1beta1 ResourceClaim with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -57,7 +58,7 @@ func DecodeResourceClaimV1beta1(data []byte) (*resourcev1beta1.ResourceClaim, er
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 ResourceClaimTemplate.
-var ResourceClaimTemplateV1beta1Kind = &kinds.Typed[*resourcev1beta1.ResourceClaimTemplate]{Kind: &tables.ResourceClaimTemplateV1beta1Kind, List: (*resourcev1beta1.ResourceClaimTemplateList)(nil)}
+var ResourceClaimTemplateV1beta1Kind = &kinds.Typed[*resourcev1beta1.ResourceClaimTemplate]{Kind: &tables.ResourceClaimTemplateV1beta1Kind, List: (*resourcev1beta1.ResourceClaimTemplateList)(nil), Validate: builtin.Validate}
 
 // CreateResourceClaimTemplateV1beta1 returns an object of resource.k8s.io/v1beta1 ResourceClaimTemplate with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -79,7 +80,7 @@ func DecodeResourceClaimTemplateV1beta1(data []byte) (*resourcev1beta1.ResourceC
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 ResourceSlice.
-var ResourceSliceV1beta1Kind = &kinds.Typed[*resourcev1beta1.ResourceSlice]{Kind: &tables.ResourceSliceV1beta1Kind, List: (*resourcev1beta1.ResourceSliceList)(nil)}
+var ResourceSliceV1beta1Kind = &kinds.Typed[*resourcev1beta1.ResourceSlice]{Kind: &tables.ResourceSliceV1beta1Kind, List: (*resourcev1beta1.ResourceSliceList)(nil), Validate: builtin.Validate}
 
 // CreateResourceSliceV1beta1 returns an object of resource.k8s.io/v1beta1 ResourceSlice with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.

@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	resourcev1beta2 "k8s.io/api/resource/v1beta2"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 DeviceClass.
-var DeviceClassV1beta2Kind = &kinds.Typed[*resourcev1beta2.DeviceClass]{Kind: &tables.DeviceClassV1beta2Kind, List: (*resourcev1beta2.DeviceClassList)(nil)}
+var DeviceClassV1beta2Kind = &kinds.Typed[*resourcev1beta2.DeviceClass]{Kind: &tables.DeviceClassV1beta2Kind, List: (*resourcev1beta2.DeviceClassList)(nil), Validate: builtin.Validate}
 
 // CreateDeviceClassV1beta2 returns an object of resource.k8s.io/v1beta2 DeviceClass with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -33,7 +34,7 @@ func DecodeDeviceClassV1beta2(data []byte) (*resourcev1beta2.DeviceClass, error)
 
 // DeviceTaintRuleV1beta2Kind describes resource.k8s.io/v1beta2 DeviceTaintRule, whose Go type is [resourcev1beta2.DeviceTaintRule].
 // This version is beta, and the API server serves it only when told to.
-var DeviceTaintRuleV1beta2Kind = &kinds.Typed[*resourcev1beta2.DeviceTaintRule]{Kind: &tables.DeviceTaintRuleV1beta2Kind, List: (*resourcev1beta2.DeviceTaintRuleList)(nil)}
+var DeviceTaintRuleV1beta2Kind = &kinds.Typed[*resourcev1beta2.DeviceTaintRule]{Kind: &tables.DeviceTaintRuleV1beta2Kind, List: (*resourcev1beta2.DeviceTaintRuleList)(nil), Validate: builtin.Validate}
 
 // CreateDeviceTaintRuleV1beta2 returns an object of resource.k8s.io/v1beta2 DeviceTaintRule with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -51,7 +52,7 @@ func DecodeDeviceTaintRuleV1beta2(data []byte) (*resourcev1beta2.DeviceTaintRule
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 ResourceClaim.
-var ResourceClaimV1beta2Kind = &kinds.Typed[*resourcev1beta2.ResourceClaim]{Kind: &tables.ResourceClaimV1beta2Kind, List: (*resourcev1beta2.ResourceClaimList)(nil)}
+var ResourceClaimV1beta2Kind = &kinds.Typed[*resourcev1beta2.ResourceClaim]{Kind: &tables.ResourceClaimV1beta2Kind, List: (*resourcev1beta2.ResourceClaimList)(nil), Validate: builtin.Validate}
 
 // CreateResourceClaimV1beta2 returns an object of resource.k8s.io/v1beta2 ResourceClaim with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -73,7 +74,7 @@ func DecodeResourceClaimV1beta2(data []byte) (*resourcev1beta2.ResourceClaim, er
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 ResourceClaimTemplate.
-var ResourceClaimTemplateV1beta2Kind = &kinds.Typed[*resourcev1beta2.ResourceClaimTemplate]{Kind: &tables.ResourceClaimTemplateV1beta2Kind, List: (*resourcev1beta2.ResourceClaimTemplateList)(nil)}
+var ResourceClaimTemplateV1beta2Kind = &kinds.Typed[*resourcev1beta2.ResourceClaimTemplate]{Kind: &tables.ResourceClaimTemplateV1beta2Kind, List: (*resourcev1beta2.ResourceClaimTemplateList)(nil), Validate: builtin.Validate}
 
 // CreateResourceClaimTemplateV1beta2 returns an object of resource.k8s.io/v1beta2 ResourceClaimTemplate with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -95,7 +96,7 @@ func DecodeResourceClaimTemplateV1beta2(data []byte) (*resourcev1beta2.ResourceC
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use resource.k8s.io/v1 ResourceSlice.
-var ResourceSliceV1beta2Kind = &kinds.Typed[*resourcev1beta2.ResourceSlice]{Kind: &tables.ResourceSliceV1beta2Kind, List: (*resourcev1beta2.ResourceSliceList)(nil)}
+var ResourceSliceV1beta2Kind = &kinds.Typed[*resourcev1beta2.ResourceSlice]{Kind: &tables.ResourceSliceV1beta2Kind, List: (*resourcev1beta2.ResourceSliceList)(nil), Validate: builtin.Validate}
 
 // CreateResourceSliceV1beta2 returns an object of resource.k8s.io/v1beta2 ResourceSlice with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 )
 
 // PriorityClassKind describes scheduling.k8s.io/v1 PriorityClass, whose Go type is [schedulingv1.PriorityClass].
-var PriorityClassKind = &kinds.Typed[*schedulingv1.PriorityClass]{Kind: &tables.PriorityClassKind, List: (*schedulingv1.PriorityClassList)(nil)}
+var PriorityClassKind = &kinds.Typed[*schedulingv1.PriorityClass]{Kind: &tables.PriorityClassKind, List: (*schedulingv1.PriorityClassList)(nil), Validate: builtin.Validate}
 
 // CreatePriorityClass returns an object of scheduling.k8s.io/v1 PriorityClass with its identity and nothing else.
 func CreatePriorityClass(name string) *schedulingv1.PriorityClass {

@@ -6,12 +6,13 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	schedulingv1alpha3 "k8s.io/api/scheduling/v1alpha3"
 )
 
 // CompositePodGroupKind describes scheduling.k8s.io/v1alpha3 CompositePodGroup, whose Go type is [schedulingv1alpha3.CompositePodGroup].
 // This version is alpha, and the API server serves it only when told to.
-var CompositePodGroupKind = &kinds.Typed[*schedulingv1alpha3.CompositePodGroup]{Kind: &tables.CompositePodGroupKind, List: (*schedulingv1alpha3.CompositePodGroupList)(nil)}
+var CompositePodGroupKind = &kinds.Typed[*schedulingv1alpha3.CompositePodGroup]{Kind: &tables.CompositePodGroupKind, List: (*schedulingv1alpha3.CompositePodGroupList)(nil), Validate: builtin.Validate}
 
 // CreateCompositePodGroup returns an object of scheduling.k8s.io/v1alpha3 CompositePodGroup with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.
@@ -27,7 +28,7 @@ func DecodeCompositePodGroup(data []byte) (*schedulingv1alpha3.CompositePodGroup
 
 // PodGroupV1alpha3Kind describes scheduling.k8s.io/v1alpha3 PodGroup, whose Go type is [schedulingv1alpha3.PodGroup].
 // This version is alpha, and the API server serves it only when told to.
-var PodGroupV1alpha3Kind = &kinds.Typed[*schedulingv1alpha3.PodGroup]{Kind: &tables.PodGroupV1alpha3Kind, List: (*schedulingv1alpha3.PodGroupList)(nil)}
+var PodGroupV1alpha3Kind = &kinds.Typed[*schedulingv1alpha3.PodGroup]{Kind: &tables.PodGroupV1alpha3Kind, List: (*schedulingv1alpha3.PodGroupList)(nil), Validate: builtin.Validate}
 
 // CreatePodGroupV1alpha3 returns an object of scheduling.k8s.io/v1alpha3 PodGroup with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.
@@ -43,7 +44,7 @@ func DecodePodGroupV1alpha3(data []byte) (*schedulingv1alpha3.PodGroup, error) {
 
 // WorkloadV1alpha3Kind describes scheduling.k8s.io/v1alpha3 Workload, whose Go type is [schedulingv1alpha3.Workload].
 // This version is alpha, and the API server serves it only when told to.
-var WorkloadV1alpha3Kind = &kinds.Typed[*schedulingv1alpha3.Workload]{Kind: &tables.WorkloadV1alpha3Kind, List: (*schedulingv1alpha3.WorkloadList)(nil)}
+var WorkloadV1alpha3Kind = &kinds.Typed[*schedulingv1alpha3.Workload]{Kind: &tables.WorkloadV1alpha3Kind, List: (*schedulingv1alpha3.WorkloadList)(nil), Validate: builtin.Validate}
 
 // CreateWorkloadV1alpha3 returns an object of scheduling.k8s.io/v1alpha3 Workload with its identity and nothing else.
 // This version is alpha, and the API server serves it only when told to.

@@ -6,12 +6,13 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	schedulingv1beta1 "k8s.io/api/scheduling/v1beta1"
 )
 
 // PodGroupKind describes scheduling.k8s.io/v1beta1 PodGroup, whose Go type is [schedulingv1beta1.PodGroup].
 // This version is beta, and the API server serves it only when told to.
-var PodGroupKind = &kinds.Typed[*schedulingv1beta1.PodGroup]{Kind: &tables.PodGroupKind, List: (*schedulingv1beta1.PodGroupList)(nil)}
+var PodGroupKind = &kinds.Typed[*schedulingv1beta1.PodGroup]{Kind: &tables.PodGroupKind, List: (*schedulingv1beta1.PodGroupList)(nil), Validate: builtin.Validate}
 
 // CreatePodGroup returns an object of scheduling.k8s.io/v1beta1 PodGroup with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.
@@ -27,7 +28,7 @@ func DecodePodGroup(data []byte) (*schedulingv1beta1.PodGroup, error) {
 
 // WorkloadKind describes scheduling.k8s.io/v1beta1 Workload, whose Go type is [schedulingv1beta1.Workload].
 // This version is beta, and the API server serves it only when told to.
-var WorkloadKind = &kinds.Typed[*schedulingv1beta1.Workload]{Kind: &tables.WorkloadKind, List: (*schedulingv1beta1.WorkloadList)(nil)}
+var WorkloadKind = &kinds.Typed[*schedulingv1beta1.Workload]{Kind: &tables.WorkloadKind, List: (*schedulingv1beta1.WorkloadList)(nil), Validate: builtin.Validate}
 
 // CreateWorkload returns an object of scheduling.k8s.io/v1beta1 Workload with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.

@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	storagev1 "k8s.io/api/storage/v1"
 )
 
 // CSIDriverKind describes storage.k8s.io/v1 CSIDriver, whose Go type is [storagev1.CSIDriver].
-var CSIDriverKind = &kinds.Typed[*storagev1.CSIDriver]{Kind: &tables.CSIDriverKind, List: (*storagev1.CSIDriverList)(nil)}
+var CSIDriverKind = &kinds.Typed[*storagev1.CSIDriver]{Kind: &tables.CSIDriverKind, List: (*storagev1.CSIDriverList)(nil), Validate: builtin.Validate}
 
 // CreateCSIDriver returns an object of storage.k8s.io/v1 CSIDriver with its identity and nothing else.
 func CreateCSIDriver(name string) *storagev1.CSIDriver {
@@ -23,7 +24,7 @@ func DecodeCSIDriver(data []byte) (*storagev1.CSIDriver, error) {
 }
 
 // CSINodeKind describes storage.k8s.io/v1 CSINode, whose Go type is [storagev1.CSINode].
-var CSINodeKind = &kinds.Typed[*storagev1.CSINode]{Kind: &tables.CSINodeKind, List: (*storagev1.CSINodeList)(nil)}
+var CSINodeKind = &kinds.Typed[*storagev1.CSINode]{Kind: &tables.CSINodeKind, List: (*storagev1.CSINodeList)(nil), Validate: builtin.Validate}
 
 // CreateCSINode returns an object of storage.k8s.io/v1 CSINode with its identity and nothing else.
 func CreateCSINode(name string) *storagev1.CSINode {
@@ -36,7 +37,7 @@ func DecodeCSINode(data []byte) (*storagev1.CSINode, error) {
 }
 
 // CSIStorageCapacityKind describes storage.k8s.io/v1 CSIStorageCapacity, whose Go type is [storagev1.CSIStorageCapacity].
-var CSIStorageCapacityKind = &kinds.Typed[*storagev1.CSIStorageCapacity]{Kind: &tables.CSIStorageCapacityKind, List: (*storagev1.CSIStorageCapacityList)(nil)}
+var CSIStorageCapacityKind = &kinds.Typed[*storagev1.CSIStorageCapacity]{Kind: &tables.CSIStorageCapacityKind, List: (*storagev1.CSIStorageCapacityList)(nil), Validate: builtin.Validate}
 
 // CreateCSIStorageCapacity returns an object of storage.k8s.io/v1 CSIStorageCapacity with its identity and nothing else.
 func CreateCSIStorageCapacity(name, namespace string) *storagev1.CSIStorageCapacity {
@@ -49,7 +50,7 @@ func DecodeCSIStorageCapacity(data []byte) (*storagev1.CSIStorageCapacity, error
 }
 
 // StorageClassKind describes storage.k8s.io/v1 StorageClass, whose Go type is [storagev1.StorageClass].
-var StorageClassKind = &kinds.Typed[*storagev1.StorageClass]{Kind: &tables.StorageClassKind, List: (*storagev1.StorageClassList)(nil)}
+var StorageClassKind = &kinds.Typed[*storagev1.StorageClass]{Kind: &tables.StorageClassKind, List: (*storagev1.StorageClassList)(nil), Validate: builtin.Validate}
 
 // CreateStorageClass returns an object of storage.k8s.io/v1 StorageClass with its identity and nothing else.
 func CreateStorageClass(name string) *storagev1.StorageClass {
@@ -62,7 +63,7 @@ func DecodeStorageClass(data []byte) (*storagev1.StorageClass, error) {
 }
 
 // VolumeAttachmentKind describes storage.k8s.io/v1 VolumeAttachment, whose Go type is [storagev1.VolumeAttachment].
-var VolumeAttachmentKind = &kinds.Typed[*storagev1.VolumeAttachment]{Kind: &tables.VolumeAttachmentKind, List: (*storagev1.VolumeAttachmentList)(nil)}
+var VolumeAttachmentKind = &kinds.Typed[*storagev1.VolumeAttachment]{Kind: &tables.VolumeAttachmentKind, List: (*storagev1.VolumeAttachmentList)(nil), Validate: builtin.Validate}
 
 // CreateVolumeAttachment returns an object of storage.k8s.io/v1 VolumeAttachment with its identity and nothing else.
 func CreateVolumeAttachment(name string) *storagev1.VolumeAttachment {
@@ -75,7 +76,7 @@ func DecodeVolumeAttachment(data []byte) (*storagev1.VolumeAttachment, error) {
 }
 
 // VolumeAttributesClassKind describes storage.k8s.io/v1 VolumeAttributesClass, whose Go type is [storagev1.VolumeAttributesClass].
-var VolumeAttributesClassKind = &kinds.Typed[*storagev1.VolumeAttributesClass]{Kind: &tables.VolumeAttributesClassKind, List: (*storagev1.VolumeAttributesClassList)(nil)}
+var VolumeAttributesClassKind = &kinds.Typed[*storagev1.VolumeAttributesClass]{Kind: &tables.VolumeAttributesClassKind, List: (*storagev1.VolumeAttributesClassList)(nil), Validate: builtin.Validate}
 
 // CreateVolumeAttributesClass returns an object of storage.k8s.io/v1 VolumeAttributesClass with its identity and nothing else.
 func CreateVolumeAttributesClass(name string) *storagev1.VolumeAttributesClass {

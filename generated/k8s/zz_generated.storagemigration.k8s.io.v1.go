@@ -6,11 +6,12 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	storagemigrationv1 "k8s.io/api/storagemigration/v1"
 )
 
 // StorageVersionMigrationKind describes storagemigration.k8s.io/v1 StorageVersionMigration, whose Go type is [storagemigrationv1.StorageVersionMigration].
-var StorageVersionMigrationKind = &kinds.Typed[*storagemigrationv1.StorageVersionMigration]{Kind: &tables.StorageVersionMigrationKind, List: (*storagemigrationv1.StorageVersionMigrationList)(nil)}
+var StorageVersionMigrationKind = &kinds.Typed[*storagemigrationv1.StorageVersionMigration]{Kind: &tables.StorageVersionMigrationKind, List: (*storagemigrationv1.StorageVersionMigrationList)(nil), Validate: builtin.Validate}
 
 // CreateStorageVersionMigration returns an object of storagemigration.k8s.io/v1 StorageVersionMigration with its identity and nothing else.
 func CreateStorageVersionMigration(name string) *storagemigrationv1.StorageVersionMigration {

@@ -6,6 +6,7 @@ package k8s
 import (
 	"github.com/kindsmith/kindsmith/generated/k8s/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/builtin"
 	storagemigrationv1beta1 "k8s.io/api/storagemigration/v1beta1"
 )
 
@@ -13,7 +14,7 @@ import (
 // This version is beta, and the API server serves it only when told to.
 //
 // Deprecated: Use storagemigration.k8s.io/v1 StorageVersionMigration.
-var StorageVersionMigrationV1beta1Kind = &kinds.Typed[*storagemigrationv1beta1.StorageVersionMigration]{Kind: &tables.StorageVersionMigrationV1beta1Kind, List: (*storagemigrationv1beta1.StorageVersionMigrationList)(nil)}
+var StorageVersionMigrationV1beta1Kind = &kinds.Typed[*storagemigrationv1beta1.StorageVersionMigration]{Kind: &tables.StorageVersionMigrationV1beta1Kind, List: (*storagemigrationv1beta1.StorageVersionMigrationList)(nil), Validate: builtin.Validate}
 
 // CreateStorageVersionMigrationV1beta1 returns an object of storagemigration.k8s.io/v1beta1 StorageVersionMigration with its identity and nothing else.
 // This version is beta, and the API server serves it only when told to.

@@ -9,9 +9,9 @@ modules:
 kinds:
 - {"version":"v1","kind":"ConfigMap","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ConfigMap","lifecycle":{"introduced":"1.2"},"projection":{"name":"configmap","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.ConfigMap"}}
 - {"version":"v1","kind":"Endpoints","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Endpoints","lifecycle":{"introduced":"1.0"},"projection":{"name":"endpoints","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Endpoints"}}
-- {"version":"v1","kind":"Event","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Event","lifecycle":{"introduced":"1.0"},"projection":{"name":"event","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Event"}}
+- {"version":"v1","kind":"Event","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Event","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-path-segment-name","projection":{"name":"event","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Event"}}
 - {"version":"v1","kind":"LimitRange","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.LimitRange","lifecycle":{"introduced":"1.0"},"projection":{"name":"limitrange"},"schema":{"ref":"k8s.io/api/core/v1.LimitRange"}}
-- {"version":"v1","kind":"Namespace","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Namespace","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"namespace"},"schema":{"ref":"k8s.io/api/core/v1.Namespace"}}
+- {"version":"v1","kind":"Namespace","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Namespace","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"namespace"},"schema":{"ref":"k8s.io/api/core/v1.Namespace"}}
 - {"version":"v1","kind":"Node","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Node","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"node"},"schema":{"ref":"k8s.io/api/core/v1.Node"}}
 - {"version":"v1","kind":"PersistentVolume","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PersistentVolume","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"persistentvolume"},"schema":{"ref":"k8s.io/api/core/v1.PersistentVolume"}}
 - {"version":"v1","kind":"PersistentVolumeClaim","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PersistentVolumeClaim","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"persistentvolumeclaim"},"schema":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaim"}}
@@ -20,7 +20,7 @@ kinds:
 - {"version":"v1","kind":"ReplicationController","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ReplicationController","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"replicationcontroller"},"schema":{"ref":"k8s.io/api/core/v1.ReplicationController"}}
 - {"version":"v1","kind":"ResourceQuota","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ResourceQuota","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"resourcequota"},"schema":{"ref":"k8s.io/api/core/v1.ResourceQuota"}}
 - {"version":"v1","kind":"Secret","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Secret","lifecycle":{"introduced":"1.0"},"projection":{"name":"secret","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Secret"}}
-- {"version":"v1","kind":"Service","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Service","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"service"},"schema":{"ref":"k8s.io/api/core/v1.Service"}}
+- {"version":"v1","kind":"Service","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Service","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"service"},"schema":{"ref":"k8s.io/api/core/v1.Service"}}
 - {"version":"v1","kind":"ServiceAccount","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ServiceAccount","lifecycle":{"introduced":"1.0"},"projection":{"name":"serviceaccount","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.ServiceAccount"}}
 - {"group":"admissionregistration.k8s.io","version":"v1","kind":"MutatingAdmissionPolicy","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy","lifecycle":{"introduced":"1.36"},"projection":{"name":"mutatingadmissionpolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy"}}
 - {"group":"admissionregistration.k8s.io","version":"v1alpha1","kind":"MutatingAdmissionPolicy","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy"}}
@@ -33,24 +33,24 @@ kinds:
 - {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingAdmissionPolicyBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.30"},"projection":{"name":"validatingadmissionpolicybinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding"}}
 - {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingWebhookConfiguration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration","lifecycle":{"introduced":"1.16"},"projection":{"name":"validatingwebhookconfiguration","ownFields":true},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration"}}
 - {"group":"apiextensions.k8s.io","version":"v1","kind":"CustomResourceDefinition","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/apiextensions-apiserver","goType":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition","lifecycle":{"introduced":"1.16"},"dropsStatus":true,"projection":{"name":"customresourcedefinition"},"schema":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition"}}
-- {"group":"apiregistration.k8s.io","version":"v1","kind":"APIService","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/kube-aggregator","goType":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService","lifecycle":{"introduced":"1.10"},"dropsStatus":true,"projection":{"name":"apiservice"},"schema":{"ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService"}}
+- {"group":"apiregistration.k8s.io","version":"v1","kind":"APIService","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/kube-aggregator","goType":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService","lifecycle":{"introduced":"1.10"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"apiservice"},"schema":{"ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService"}}
 - {"group":"apps","version":"v1","kind":"ControllerRevision","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.ControllerRevision","lifecycle":{"introduced":"1.9"},"projection":{"name":"controllerrevision","ownFields":true},"schema":{"ref":"k8s.io/api/apps/v1.ControllerRevision"}}
 - {"group":"apps","version":"v1","kind":"DaemonSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.DaemonSet","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"k8s-daemonset"},"schema":{"ref":"k8s.io/api/apps/v1.DaemonSet"}}
 - {"group":"apps","version":"v1","kind":"Deployment","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.Deployment","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"deployment"},"schema":{"ref":"k8s.io/api/apps/v1.Deployment"}}
 - {"group":"apps","version":"v1","kind":"ReplicaSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.ReplicaSet","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"replicaset"},"schema":{"ref":"k8s.io/api/apps/v1.ReplicaSet"}}
-- {"group":"apps","version":"v1","kind":"StatefulSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.StatefulSet","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"k8s-statefulset"},"schema":{"ref":"k8s.io/api/apps/v1.StatefulSet"}}
+- {"group":"apps","version":"v1","kind":"StatefulSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.StatefulSet","lifecycle":{"introduced":"1.9"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"k8s-statefulset"},"schema":{"ref":"k8s.io/api/apps/v1.StatefulSet"}}
 - {"group":"autoscaling","version":"v1","kind":"HorizontalPodAutoscaler","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler","lifecycle":{"introduced":"1.2"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler"}}
 - {"group":"autoscaling","version":"v2","kind":"HorizontalPodAutoscaler","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler","lifecycle":{"introduced":"1.23"},"dropsStatus":true,"projection":{"name":"horizontalpodautoscaler"},"schema":{"ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler"}}
 - {"group":"batch","version":"v1","kind":"CronJob","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/batch/v1.CronJob","lifecycle":{"introduced":"1.21"},"dropsStatus":true,"projection":{"name":"k8s-cronjob"},"schema":{"ref":"k8s.io/api/batch/v1.CronJob"}}
 - {"group":"batch","version":"v1","kind":"Job","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/batch/v1.Job","lifecycle":{"introduced":"1.2"},"dropsStatus":true,"projection":{"name":"job"},"schema":{"ref":"k8s.io/api/batch/v1.Job"}}
-- {"group":"certificates.k8s.io","version":"v1","kind":"CertificateSigningRequest","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.CertificateSigningRequest","lifecycle":{"introduced":"1.19"},"dropsStatus":true,"projection":{"name":"certificatesigningrequest"},"schema":{"ref":"k8s.io/api/certificates/v1.CertificateSigningRequest"}}
-- {"group":"certificates.k8s.io","version":"v1","kind":"ClusterTrustBundle","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.ClusterTrustBundle","lifecycle":{"introduced":"1.37"},"projection":{"name":"clustertrustbundle"},"schema":{"ref":"k8s.io/api/certificates/v1.ClusterTrustBundle"}}
-- {"group":"certificates.k8s.io","version":"v1beta1","kind":"ClusterTrustBundle","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle","lifecycle":{"introduced":"1.33","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"certificates.k8s.io/v1 ClusterTrustBundle"},"schema":{"ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle"}}
+- {"group":"certificates.k8s.io","version":"v1","kind":"CertificateSigningRequest","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.CertificateSigningRequest","lifecycle":{"introduced":"1.19"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"certificatesigningrequest"},"schema":{"ref":"k8s.io/api/certificates/v1.CertificateSigningRequest"}}
+- {"group":"certificates.k8s.io","version":"v1","kind":"ClusterTrustBundle","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.ClusterTrustBundle","lifecycle":{"introduced":"1.37"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clustertrustbundle"},"schema":{"ref":"k8s.io/api/certificates/v1.ClusterTrustBundle"}}
+- {"group":"certificates.k8s.io","version":"v1beta1","kind":"ClusterTrustBundle","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle","lifecycle":{"introduced":"1.33","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"certificates.k8s.io/v1 ClusterTrustBundle"},"nameFormat":"k8s-path-segment-name","schema":{"ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle"}}
 - {"group":"certificates.k8s.io","version":"v1","kind":"PodCertificateRequest","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.PodCertificateRequest","lifecycle":{"introduced":"1.37"},"dropsStatus":true,"projection":{"name":"podcertificaterequest"},"schema":{"ref":"k8s.io/api/certificates/v1.PodCertificateRequest"}}
 - {"group":"certificates.k8s.io","version":"v1beta1","kind":"PodCertificateRequest","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1beta1.PodCertificateRequest","lifecycle":{"introduced":"1.35","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"certificates.k8s.io/v1 PodCertificateRequest"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequest"}}
 - {"group":"coordination.k8s.io","version":"v1","kind":"Lease","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1.Lease","lifecycle":{"introduced":"1.14"},"projection":{"name":"lease"},"schema":{"ref":"k8s.io/api/coordination/v1.Lease"}}
-- {"group":"coordination.k8s.io","version":"v1alpha2","kind":"LeaseCandidate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1alpha2.LeaseCandidate","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true},"schema":{"ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidate"}}
-- {"group":"coordination.k8s.io","version":"v1beta1","kind":"LeaseCandidate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1beta1.LeaseCandidate","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true},"projection":{"name":"leasecandidate"},"schema":{"ref":"k8s.io/api/coordination/v1beta1.LeaseCandidate"}}
+- {"group":"coordination.k8s.io","version":"v1alpha2","kind":"LeaseCandidate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1alpha2.LeaseCandidate","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true},"nameFormat":"k8s-path-segment-name","schema":{"ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidate"}}
+- {"group":"coordination.k8s.io","version":"v1beta1","kind":"LeaseCandidate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1beta1.LeaseCandidate","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true},"nameFormat":"k8s-path-segment-name","projection":{"name":"leasecandidate"},"schema":{"ref":"k8s.io/api/coordination/v1beta1.LeaseCandidate"}}
 - {"group":"discovery.k8s.io","version":"v1","kind":"EndpointSlice","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/discovery/v1.EndpointSlice","lifecycle":{"introduced":"1.21"},"projection":{"name":"endpointslice","ownFields":true},"schema":{"ref":"k8s.io/api/discovery/v1.EndpointSlice"}}
 - {"group":"events.k8s.io","version":"v1","kind":"Event","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/events/v1.Event","lifecycle":{"introduced":"1.19"},"projection":{"name":"k8s-event","ownFields":true},"schema":{"ref":"k8s.io/api/events/v1.Event"}}
 - {"group":"flowcontrol.apiserver.k8s.io","version":"v1","kind":"FlowSchema","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/flowcontrol/v1.FlowSchema","lifecycle":{"introduced":"1.29"},"dropsStatus":true,"projection":{"name":"flowschema"},"schema":{"ref":"k8s.io/api/flowcontrol/v1.FlowSchema"}}
@@ -58,17 +58,17 @@ kinds:
 - {"group":"internal.apiserver.k8s.io","version":"v1alpha1","kind":"StorageVersion","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion","dropsStatus":true,"projection":{"name":"storageversion"},"schema":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion"}}
 - {"group":"lifecycle.k8s.io","version":"v1alpha1","kind":"Eviction","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/lifecycle/v1alpha1.Eviction","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"eviction"},"schema":{"ref":"k8s.io/api/lifecycle/v1alpha1.Eviction"}}
 - {"group":"lifecycle.k8s.io","version":"v1alpha1","kind":"EvictionRequest","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"evictionrequest"},"schema":{"ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest"}}
-- {"group":"networking.k8s.io","version":"v1","kind":"IPAddress","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.IPAddress","lifecycle":{"introduced":"1.33"},"projection":{"name":"ipaddress"},"schema":{"ref":"k8s.io/api/networking/v1.IPAddress"}}
+- {"group":"networking.k8s.io","version":"v1","kind":"IPAddress","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.IPAddress","lifecycle":{"introduced":"1.33"},"nameFormat":"k8s-path-segment-name","projection":{"name":"ipaddress"},"schema":{"ref":"k8s.io/api/networking/v1.IPAddress"}}
 - {"group":"networking.k8s.io","version":"v1","kind":"Ingress","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.Ingress","lifecycle":{"introduced":"1.19"},"dropsStatus":true,"projection":{"name":"ingress"},"schema":{"ref":"k8s.io/api/networking/v1.Ingress"}}
 - {"group":"networking.k8s.io","version":"v1","kind":"IngressClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.IngressClass","lifecycle":{"introduced":"1.19"},"projection":{"name":"ingressclass"},"schema":{"ref":"k8s.io/api/networking/v1.IngressClass"}}
 - {"group":"networking.k8s.io","version":"v1","kind":"NetworkPolicy","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.NetworkPolicy","lifecycle":{"introduced":"1.7"},"projection":{"name":"networkpolicy"},"schema":{"ref":"k8s.io/api/networking/v1.NetworkPolicy"}}
 - {"group":"networking.k8s.io","version":"v1","kind":"ServiceCIDR","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.ServiceCIDR","lifecycle":{"introduced":"1.33"},"dropsStatus":true,"projection":{"name":"servicecidr"},"schema":{"ref":"k8s.io/api/networking/v1.ServiceCIDR"}}
 - {"group":"node.k8s.io","version":"v1","kind":"RuntimeClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/node/v1.RuntimeClass","lifecycle":{"introduced":"1.20"},"projection":{"name":"runtimeclass","ownFields":true},"schema":{"ref":"k8s.io/api/node/v1.RuntimeClass"}}
-- {"group":"policy","version":"v1","kind":"PodDisruptionBudget","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/policy/v1.PodDisruptionBudget","lifecycle":{"introduced":"1.21"},"dropsStatus":true,"projection":{"name":"poddisruptionbudget"},"schema":{"ref":"k8s.io/api/policy/v1.PodDisruptionBudget"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRole","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRole","lifecycle":{"introduced":"1.8"},"projection":{"name":"clusterrole","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRole"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRoleBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRoleBinding","lifecycle":{"introduced":"1.8"},"projection":{"name":"clusterrolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRoleBinding"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"Role","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.Role","lifecycle":{"introduced":"1.8"},"projection":{"name":"role","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.Role"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"RoleBinding","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.RoleBinding","lifecycle":{"introduced":"1.8"},"projection":{"name":"rolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.RoleBinding"}}
+- {"group":"policy","version":"v1","kind":"PodDisruptionBudget","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/policy/v1.PodDisruptionBudget","lifecycle":{"introduced":"1.21"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"poddisruptionbudget"},"schema":{"ref":"k8s.io/api/policy/v1.PodDisruptionBudget"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRole","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRole","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clusterrole","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRole"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRoleBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRoleBinding","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clusterrolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRoleBinding"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"Role","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.Role","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"role","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.Role"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"RoleBinding","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.RoleBinding","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"rolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.RoleBinding"}}
 - {"group":"resource.k8s.io","version":"v1","kind":"DeviceClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.DeviceClass","lifecycle":{"introduced":"1.34"},"projection":{"name":"deviceclass"},"schema":{"ref":"k8s.io/api/resource/v1.DeviceClass"}}
 - {"group":"resource.k8s.io","version":"v1beta1","kind":"DeviceClass","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.DeviceClass","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceClass"},"schema":{"ref":"k8s.io/api/resource/v1beta1.DeviceClass"}}
 - {"group":"resource.k8s.io","version":"v1beta2","kind":"DeviceClass","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.DeviceClass","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceClass"},"schema":{"ref":"k8s.io/api/resource/v1beta2.DeviceClass"}}
@@ -177,22 +177,22 @@ absent:
 - {"apiVersion":"v1","kind":"ComponentStatus"}
 types:
 - {"name":"k8s.io/api/admissionregistration/v1.ApplyConfiguration","type":"object","fields":[
-    {"name":"expression","type":"string","go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.AuditAnnotation","type":"object","fields":[
     {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"valueExpression","type":"string","required":true,"writes":"\"\""},
+    {"name":"valueExpression","type":"string","limits":{"maxLength":5120},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ExpressionWarning","type":"object","fields":[
     {"name":"fieldRef","type":"string","required":true,"writes":"\"\""},
     {"name":"warning","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.JSONPatch","type":"object","fields":[
-    {"name":"expression","type":"string","go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MatchCondition","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MatchResources","type":"object","fields":[
     {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations"},"go":"drops-zero"},
@@ -204,48 +204,48 @@ types:
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
     {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1.MatchResources"},
     {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1.ParamRef"},
-    {"name":"policyName","type":"string","go":"drops-zero"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicySpec","type":"object","fields":[
     {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources"},
-    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Mutation"},"go":"drops-zero"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources","required":true},
+    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Mutation"},"required":true,"go":"drops-zero"},
     {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1.ParamKind"},
-    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"go":"drops-zero"},
+    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero"},
     {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Variable"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingWebhook","type":"object","fields":[
-    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
+    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null"},
     {"name":"clientConfig","ref":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","required":true,"writes":"{}"},
     {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
     {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]}},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"fully-qualified-name","required":true,"writes":"\"\""},
     {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]}},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.RuleWithOperations"},"go":"drops-zero"},
-    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun","Some","Unknown"]},"required":true,"writes":"null"},
-    {"name":"timeoutSeconds","type":"integer","format":"int32"},
+    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun"]},"required":true,"writes":"null"},
+    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":30}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
-    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MutatingWebhook"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MutatingWebhook"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Mutation","type":"object","fields":[
     {"name":"applyConfiguration","ref":"k8s.io/api/admissionregistration/v1.ApplyConfiguration"},
@@ -253,35 +253,35 @@ types:
     {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"go":"drops-zero"},
-    {"name":"resourceNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
+    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
     {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ParamKind","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ParamRef","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
     {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"parameterNotFoundAction","type":"string"},
+    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.RuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
     {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ServiceReference","type":"object","fields":[
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"namespace","type":"string","required":true,"writes":"\"\""},
     {"name":"path","type":"string"},
-    {"name":"port","type":"integer","format":"int32"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.TypeChecking","type":"object","fields":[
     {"name":"expressionWarnings","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ExpressionWarning"},"go":"drops-zero"},
@@ -289,27 +289,27 @@ types:
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicySpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec","type":"object","fields":[
     {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1.MatchResources"},
     {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1.ParamRef"},
-    {"name":"policyName","type":"string","required":true,"go":"drops-zero"},
-    {"name":"validationActions","type":"array","items":{"type":"string","limits":{"enum":["Audit","Deny","Warn"]}},"listType":"set","required":true,"go":"drops-zero"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
+    {"name":"validationActions","type":"array","items":{"type":"string","limits":{"enum":["Audit","Deny","Warn"]}},"listType":"set","unique":true,"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicySpec","type":"object","fields":[
-    {"name":"auditAnnotations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.AuditAnnotation"},"go":"drops-zero"},
+    {"name":"auditAnnotations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.AuditAnnotation"},"listType":"map","listKeys":["key"],"unique":true,"limits":{"maxItems":20},"go":"drops-zero"},
     {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources","required":true},
     {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1.ParamKind"},
     {"name":"validations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Validation"},"go":"drops-zero"},
     {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Variable"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
@@ -320,33 +320,33 @@ types:
     {"name":"typeChecking","ref":"k8s.io/api/admissionregistration/v1.TypeChecking"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingWebhook","type":"object","fields":[
-    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
+    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null"},
     {"name":"clientConfig","ref":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","required":true,"writes":"{}"},
     {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
     {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]}},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"fully-qualified-name","required":true,"writes":"\"\""},
     {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.RuleWithOperations"},"go":"drops-zero"},
-    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun","Some","Unknown"]},"required":true,"writes":"null"},
-    {"name":"timeoutSeconds","type":"integer","format":"int32"},
+    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun"]},"required":true,"writes":"null"},
+    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":30}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
-    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhook"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhook"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Validation","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
     {"name":"message","type":"string","go":"drops-zero"},
     {"name":"messageExpression","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string"},
+    {"name":"reason","type":"string","limits":{"enum":["Forbidden","Invalid","RequestEntityTooLarge"]}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Variable","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","type":"object","fields":[
     {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
@@ -354,14 +354,14 @@ types:
     {"name":"url","type":"string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.ApplyConfiguration","type":"object","fields":[
-    {"name":"expression","type":"string","go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.JSONPatch","type":"object","fields":[
-    {"name":"expression","type":"string","go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MatchCondition","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MatchResources","type":"object","fields":[
     {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations"},"go":"drops-zero"},
@@ -373,27 +373,27 @@ types:
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
     {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1alpha1.MatchResources"},
     {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1alpha1.ParamRef"},
-    {"name":"policyName","type":"string","go":"drops-zero"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicySpec","type":"object","fields":[
     {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MatchCondition"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1alpha1.MatchResources"},
-    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.Mutation"},"go":"drops-zero"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1alpha1.MatchResources","required":true},
+    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.Mutation"},"required":true,"go":"drops-zero"},
     {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1alpha1.ParamKind"},
-    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"go":"drops-zero"},
+    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero"},
     {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.Variable"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.Mutation","type":"object","fields":[
@@ -402,36 +402,36 @@ types:
     {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"go":"drops-zero"},
-    {"name":"resourceNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
+    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
     {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.ParamKind","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.ParamRef","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
     {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]}},
+    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.Variable","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.ApplyConfiguration","type":"object","fields":[
-    {"name":"expression","type":"string","go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.JSONPatch","type":"object","fields":[
-    {"name":"expression","type":"string","go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MatchCondition","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MatchResources","type":"object","fields":[
     {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations"},"go":"drops-zero"},
@@ -443,27 +443,27 @@ types:
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
     {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1beta1.MatchResources"},
     {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1beta1.ParamRef"},
-    {"name":"policyName","type":"string","go":"drops-zero"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec","type":"object","fields":[
     {"name":"failurePolicy","type":"string"},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.MatchCondition"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1beta1.MatchResources"},
-    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.Mutation"},"go":"drops-zero"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1beta1.MatchResources","required":true},
+    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.Mutation"},"required":true,"go":"drops-zero"},
     {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1beta1.ParamKind"},
-    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"go":"drops-zero"},
+    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero"},
     {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.Variable"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.Mutation","type":"object","fields":[
@@ -472,26 +472,26 @@ types:
     {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"go":"drops-zero"},
-    {"name":"resourceNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
+    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
     {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.ParamKind","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.ParamRef","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
     {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"parameterNotFoundAction","type":"string"},
+    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.Variable","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.ServerStorageVersion","type":"object","fields":[
     {"name":"apiServerID","type":"string","required":true,"go":"drops-zero"},
@@ -502,9 +502,9 @@ types:
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -524,15 +524,15 @@ types:
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"data","preserve":true,"required":true,"writes":"null"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
-    {"name":"revision","type":"integer","writes":"0"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"revision","type":"integer","limits":{"minimum":0},"writes":"0"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSet","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.DaemonSetSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.DaemonSetStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.DaemonSetStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSetCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -542,8 +542,8 @@ types:
     {"name":"type","type":"string","writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSetSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"revisionHistoryLimit","type":"integer","format":"int32"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
+    {"name":"revisionHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
     {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
     {"name":"updateStrategy","ref":"k8s.io/api/apps/v1.DaemonSetUpdateStrategy","writes":"{}"},
@@ -567,9 +567,9 @@ types:
 - {"name":"k8s.io/api/apps/v1.Deployment","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.DeploymentSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.DeploymentStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.DeploymentStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DeploymentCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -580,11 +580,11 @@ types:
     {"name":"type","type":"string","writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/apps/v1.DeploymentSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
     {"name":"paused","type":"boolean","go":"drops-zero"},
-    {"name":"progressDeadlineSeconds","type":"integer","format":"int32"},
-    {"name":"replicas","type":"integer","format":"int32"},
-    {"name":"revisionHistoryLimit","type":"integer","format":"int32"},
+    {"name":"progressDeadlineSeconds","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"revisionHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
     {"name":"strategy","ref":"k8s.io/api/apps/v1.DeploymentStrategy","writes":"{}"},
     {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
@@ -607,9 +607,9 @@ types:
 - {"name":"k8s.io/api/apps/v1.ReplicaSet","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.ReplicaSetSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.ReplicaSetStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.ReplicaSetStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ReplicaSetCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -619,8 +619,8 @@ types:
     {"name":"type","type":"string","writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/apps/v1.ReplicaSetSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
+    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
     {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","writes":"{}"},
   ]}
@@ -638,19 +638,19 @@ types:
     {"name":"maxUnavailable","type":"int-or-string","format":"int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.RollingUpdateDeployment","type":"object","fields":[
-    {"name":"maxSurge","type":"int-or-string","format":"int32"},
-    {"name":"maxUnavailable","type":"int-or-string","format":"int32"},
+    {"name":"maxSurge","type":"int-or-string","format":"percent","limits":{"minimum":0}},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
   ]}
 - {"name":"k8s.io/api/apps/v1.RollingUpdateStatefulSetStrategy","type":"object","fields":[
-    {"name":"maxUnavailable","type":"int-or-string","format":"int32"},
-    {"name":"partition","type":"integer","format":"int32"},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
+    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0}},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSet","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/apps/v1.StatefulSetSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.StatefulSetStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.StatefulSetStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -660,21 +660,21 @@ types:
     {"name":"type","type":"string","writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetOrdinals","type":"object","fields":[
-    {"name":"start","type":"integer","format":"int32","writes":"0"},
+    {"name":"start","type":"integer","format":"int32","limits":{"minimum":0},"writes":"0"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetPersistentVolumeClaimRetentionPolicy","type":"object","fields":[
-    {"name":"whenDeleted","type":"string","go":"drops-zero"},
-    {"name":"whenScaled","type":"string","go":"drops-zero"},
+    {"name":"whenDeleted","type":"string","limits":{"enum":["Delete","Retain"]},"go":"drops-zero"},
+    {"name":"whenScaled","type":"string","limits":{"enum":["Delete","Retain"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
     {"name":"ordinals","ref":"k8s.io/api/apps/v1.StatefulSetOrdinals"},
     {"name":"persistentVolumeClaimRetentionPolicy","ref":"k8s.io/api/apps/v1.StatefulSetPersistentVolumeClaimRetentionPolicy"},
     {"name":"podManagementPolicy","type":"string","limits":{"enum":["OrderedReady","Parallel"]},"go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32"},
+    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"revisionHistoryLimit","type":"integer","format":"int32"},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
-    {"name":"serviceName","type":"string","writes":"\"\""},
+    {"name":"serviceName","type":"string","format":"k8s-short-name","writes":"\"\""},
     {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
     {"name":"updateStrategy","ref":"k8s.io/api/apps/v1.StatefulSetUpdateStrategy","writes":"{}"},
     {"name":"volumeClaimTemplates","type":"array","items":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaim"},"go":"drops-zero"},
@@ -693,25 +693,25 @@ types:
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetUpdateStrategy","type":"object","fields":[
     {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateStatefulSetStrategy"},
-    {"name":"type","type":"string","limits":{"enum":["OnDelete","Recreate","RollingUpdate"]},"go":"drops-zero"},
+    {"name":"type","type":"string","limits":{"enum":["OnDelete","RollingUpdate"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.CrossVersionObjectReference","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec","type":"object","fields":[
     {"name":"maxReplicas","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
-    {"name":"minReplicas","type":"integer","format":"int32"},
+    {"name":"minReplicas","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"scaleTargetRef","ref":"k8s.io/api/autoscaling/v1.CrossVersionObjectReference","required":true,"writes":"{}"},
-    {"name":"targetCPUUtilizationPercentage","type":"integer","format":"int32"},
+    {"name":"targetCPUUtilizationPercentage","type":"integer","format":"int32","limits":{"minimum":1}},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus","type":"object","fields":[
     {"name":"currentCPUUtilizationPercentage","type":"integer","format":"int32"},
@@ -721,7 +721,7 @@ types:
     {"name":"observedGeneration","type":"integer"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ContainerResourceMetricSource","type":"object","fields":[
-    {"name":"container","type":"string","required":true,"writes":"\"\""},
+    {"name":"container","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}"},
   ]}
@@ -732,8 +732,8 @@ types:
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ExternalMetricSource","type":"object","fields":[
     {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
@@ -744,22 +744,22 @@ types:
     {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HPAScalingPolicy","type":"object","fields":[
-    {"name":"periodSeconds","type":"integer","format":"int32","writes":"0"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
-    {"name":"value","type":"integer","format":"int32","writes":"0"},
+    {"name":"periodSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":1800},"required":true,"writes":"0"},
+    {"name":"type","type":"string","limits":{"enum":["Percent","Pods"]},"required":true,"writes":"\"\""},
+    {"name":"value","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HPAScalingRules","type":"object","fields":[
     {"name":"policies","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.HPAScalingPolicy"},"go":"drops-zero"},
-    {"name":"selectPolicy","type":"string"},
-    {"name":"stabilizationWindowSeconds","type":"integer","format":"int32"},
+    {"name":"selectPolicy","type":"string","limits":{"enum":["Disabled","Max","Min"]}},
+    {"name":"stabilizationWindowSeconds","type":"integer","format":"int32","limits":{"minimum":0,"maximum":3600}},
     {"name":"tolerance","type":"int-or-string","format":"quantity"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerBehavior","type":"object","fields":[
     {"name":"scaleDown","ref":"k8s.io/api/autoscaling/v2.HPAScalingRules"},
@@ -777,7 +777,7 @@ types:
     {"name":"behavior","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerBehavior"},
     {"name":"maxReplicas","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
     {"name":"metrics","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.MetricSpec"},"go":"drops-zero"},
-    {"name":"minReplicas","type":"integer","format":"int32"},
+    {"name":"minReplicas","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"scaleTargetRef","ref":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus","type":"object","fields":[
@@ -789,8 +789,8 @@ types:
     {"name":"observedGeneration","type":"integer"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricIdentifier","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","unchecked":true},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricSpec","type":"object","fields":[
     {"name":"containerResource","ref":"k8s.io/api/autoscaling/v2.ContainerResourceMetricSource"},
@@ -798,7 +798,7 @@ types:
     {"name":"object","ref":"k8s.io/api/autoscaling/v2.ObjectMetricSource"},
     {"name":"pods","ref":"k8s.io/api/autoscaling/v2.PodsMetricSource"},
     {"name":"resource","ref":"k8s.io/api/autoscaling/v2.ResourceMetricSource"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"enum":["ContainerResource","External","Object","Pods","Resource"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricStatus","type":"object","fields":[
     {"name":"containerResource","ref":"k8s.io/api/autoscaling/v2.ContainerResourceMetricStatus"},
@@ -809,9 +809,9 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricTarget","type":"object","fields":[
-    {"name":"averageUtilization","type":"integer","format":"int32"},
+    {"name":"averageUtilization","type":"integer","format":"int32","limits":{"minimum":1}},
     {"name":"averageValue","type":"int-or-string","format":"quantity"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"enum":["AverageValue","Utilization","Value"]},"required":true,"writes":"\"\""},
     {"name":"value","type":"int-or-string","format":"quantity"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricValueStatus","type":"object","fields":[
@@ -848,17 +848,17 @@ types:
 - {"name":"k8s.io/api/batch/v1.CronJob","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/batch/v1.CronJobSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/batch/v1.CronJobStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/batch/v1.CronJobStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/batch/v1.CronJobSpec","type":"object","fields":[
     {"name":"concurrencyPolicy","type":"string","limits":{"enum":["Allow","Forbid","Replace"]},"go":"drops-zero"},
-    {"name":"failedJobsHistoryLimit","type":"integer","format":"int32"},
+    {"name":"failedJobsHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"jobTemplate","ref":"k8s.io/api/batch/v1.JobTemplateSpec","required":true,"writes":"{}"},
     {"name":"schedule","type":"string","required":true,"writes":"\"\""},
-    {"name":"startingDeadlineSeconds","type":"integer"},
-    {"name":"successfulJobsHistoryLimit","type":"integer","format":"int32"},
+    {"name":"startingDeadlineSeconds","type":"integer","limits":{"minimum":0}},
+    {"name":"successfulJobsHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"suspend","type":"boolean"},
     {"name":"timeZone","type":"string"},
   ]}
@@ -870,9 +870,9 @@ types:
 - {"name":"k8s.io/api/batch/v1.Job","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/batch/v1.JobSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/batch/v1.JobStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/batch/v1.JobStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobCondition","type":"object","fields":[
     {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null"},
@@ -889,23 +889,23 @@ types:
     {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobSpec","type":"object","fields":[
-    {"name":"activeDeadlineSeconds","type":"integer"},
-    {"name":"backoffLimit","type":"integer","format":"int32"},
-    {"name":"backoffLimitPerIndex","type":"integer","format":"int32"},
+    {"name":"activeDeadlineSeconds","type":"integer","limits":{"minimum":0}},
+    {"name":"backoffLimit","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"backoffLimitPerIndex","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"completionMode","type":"string","limits":{"enum":["Indexed","NonIndexed"]}},
-    {"name":"completions","type":"integer","format":"int32"},
-    {"name":"managedBy","type":"string"},
+    {"name":"completions","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"managedBy","type":"string","format":"domain-prefixed-path","limits":{"maxLength":63}},
     {"name":"manualSelector","type":"boolean"},
-    {"name":"maxFailedIndexes","type":"integer","format":"int32"},
-    {"name":"parallelism","type":"integer","format":"int32"},
+    {"name":"maxFailedIndexes","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"parallelism","type":"integer","format":"int32","limits":{"minimum":0}},
     {"name":"podFailurePolicy","ref":"k8s.io/api/batch/v1.PodFailurePolicy"},
     {"name":"podReplacementPolicy","type":"string","limits":{"enum":["Failed","TerminatingOrFailed"]}},
-    {"name":"scheduling","ref":"k8s.io/api/batch/v1.JobSchedulingConfiguration"},
+    {"name":"scheduling","ref":"k8s.io/api/batch/v1.JobSchedulingConfiguration","unchecked":true},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"successPolicy","ref":"k8s.io/api/batch/v1.SuccessPolicy"},
     {"name":"suspend","type":"boolean"},
     {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
-    {"name":"ttlSecondsAfterFinished","type":"integer","format":"int32"},
+    {"name":"ttlSecondsAfterFinished","type":"integer","format":"int32","limits":{"minimum":0}},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobStatus","type":"object","fields":[
     {"name":"active","type":"integer","format":"int32","go":"drops-zero"},
@@ -921,32 +921,32 @@ types:
     {"name":"uncountedTerminatedPods","ref":"k8s.io/api/batch/v1.UncountedTerminatedPods"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/batch/v1.JobSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicy","type":"object","fields":[
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyRule"},"required":true,"writes":"null"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyRule"},"limits":{"maxItems":20},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicyOnExitCodesRequirement","type":"object","fields":[
     {"name":"containerName","type":"string"},
     {"name":"operator","type":"string","limits":{"enum":["In","NotIn"]},"required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","required":true,"writes":"null"},
+    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","unique":true,"limits":{"maxItems":255},"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicyOnPodConditionsPattern","type":"object","fields":[
-    {"name":"status","type":"string","writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"status","type":"string","limits":{"enum":["False","True","Unknown"]},"writes":"\"\""},
+    {"name":"type","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicyRule","type":"object","fields":[
     {"name":"action","type":"string","limits":{"enum":["Count","FailIndex","FailJob","Ignore"]},"required":true,"writes":"\"\""},
     {"name":"onExitCodes","ref":"k8s.io/api/batch/v1.PodFailurePolicyOnExitCodesRequirement"},
-    {"name":"onPodConditions","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyOnPodConditionsPattern"},"go":"drops-zero"},
+    {"name":"onPodConditions","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyOnPodConditionsPattern"},"limits":{"maxItems":20},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/batch/v1.SuccessPolicy","type":"object","fields":[
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.SuccessPolicyRule"},"required":true,"writes":"null"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.SuccessPolicyRule"},"limits":{"maxItems":20},"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/batch/v1.SuccessPolicyRule","type":"object","fields":[
-    {"name":"succeededCount","type":"integer","format":"int32"},
-    {"name":"succeededIndexes","type":"string"},
+    {"name":"succeededCount","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"succeededIndexes","type":"string","limits":{"maxLength":65536}},
   ]}
 - {"name":"k8s.io/api/batch/v1.UncountedTerminatedPods","type":"object","fields":[
     {"name":"failed","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
@@ -955,9 +955,9 @@ types:
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequest","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequestCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -968,13 +968,13 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequestSpec","type":"object","fields":[
-    {"name":"expirationSeconds","type":"integer","format":"int32"},
+    {"name":"expirationSeconds","type":"integer","format":"int32","limits":{"minimum":600}},
     {"name":"extra","type":"object","values":{"type":"array","items":{"type":"string"}},"go":"drops-zero"},
     {"name":"groups","type":"array","items":{"type":"string"},"go":"drops-zero"},
     {"name":"request","type":"string","format":"byte","required":true,"writes":"null"},
     {"name":"signerName","type":"string","required":true,"writes":"\"\""},
     {"name":"uid","type":"string","go":"drops-zero"},
-    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["any","cert sign","client auth","code signing","content commitment","crl sign","data encipherment","decipher only","digital signature","email protection","encipher only","ipsec end system","ipsec tunnel","ipsec user","key agreement","key encipherment","microsoft sgc","netscape sgc","ocsp signing","s/mime","server auth","signing","timestamping"]}},"go":"drops-zero"},
+    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["any","cert sign","client auth","code signing","content commitment","crl sign","data encipherment","decipher only","digital signature","email protection","encipher only","ipsec end system","ipsec tunnel","ipsec user","key agreement","key encipherment","microsoft sgc","netscape sgc","ocsp signing","s/mime","server auth","signing","timestamping"]}},"listType":"set","unique":true,"required":true,"go":"drops-zero"},
     {"name":"username","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequestStatus","type":"object","fields":[
@@ -984,7 +984,7 @@ types:
 - {"name":"k8s.io/api/certificates/v1.ClusterTrustBundle","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1.ClusterTrustBundleSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.ClusterTrustBundleSpec","type":"object","fields":[
@@ -994,9 +994,9 @@ types:
 - {"name":"k8s.io/api/certificates/v1.PodCertificateRequest","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1.PodCertificateRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/certificates/v1.PodCertificateRequestStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/certificates/v1.PodCertificateRequestStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.PodCertificateRequestSpec","type":"object","fields":[
     {"name":"maxExpirationSeconds","type":"integer","format":"int32","default":"86400"},
@@ -1020,7 +1020,7 @@ types:
 - {"name":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec","type":"object","fields":[
@@ -1030,9 +1030,9 @@ types:
 - {"name":"k8s.io/api/certificates/v1beta1.PodCertificateRequest","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec","type":"object","fields":[
     {"name":"maxExpirationSeconds","type":"integer","format":"int32","default":"86400"},
@@ -1058,22 +1058,22 @@ types:
 - {"name":"k8s.io/api/coordination/v1.Lease","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/coordination/v1.LeaseSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/coordination/v1.LeaseSpec","type":"object","fields":[
     {"name":"acquireTime","type":"string","format":"micro-time"},
     {"name":"holderIdentity","type":"string"},
-    {"name":"leaseDurationSeconds","type":"integer","format":"int32"},
-    {"name":"leaseTransitions","type":"integer","format":"int32"},
-    {"name":"preferredHolder","type":"string"},
+    {"name":"leaseDurationSeconds","type":"integer","format":"int32","limits":{"minimum":1}},
+    {"name":"leaseTransitions","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"preferredHolder","type":"string","unchecked":true},
     {"name":"renewTime","type":"string","format":"micro-time"},
-    {"name":"strategy","type":"string"},
+    {"name":"strategy","type":"string","unchecked":true},
   ]}
 - {"name":"k8s.io/api/coordination/v1alpha2.LeaseCandidate","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec","type":"object","fields":[
@@ -1087,7 +1087,7 @@ types:
 - {"name":"k8s.io/api/coordination/v1beta1.LeaseCandidate","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/coordination/v1beta1.LeaseCandidateSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/coordination/v1beta1.LeaseCandidateSpec","type":"object","fields":[
@@ -1100,7 +1100,7 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"partition","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"volumeID","type":"string","required":true,"writes":"\"\""},
   ]}
@@ -1110,7 +1110,7 @@ types:
     {"name":"podAntiAffinity","ref":"k8s.io/api/core/v1.PodAntiAffinity"},
   ]}
 - {"name":"k8s.io/api/core/v1.AppArmorProfile","type":"object","fields":[
-    {"name":"localhostProfile","type":"string"},
+    {"name":"localhostProfile","type":"string","limits":{"pattern":"^\\S(?s:.*\\S)?$","maxLength":4095}},
     {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.AttachedVolume","type":"object","fields":[
@@ -1128,7 +1128,7 @@ types:
 - {"name":"k8s.io/api/core/v1.AzureFilePersistentVolumeSource","type":"object","fields":[
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"secretName","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretNamespace","type":"string","writes":"null"},
+    {"name":"secretNamespace","type":"string","limits":{"minLength":1},"writes":"null"},
     {"name":"shareName","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.AzureFileVolumeSource","type":"object","fields":[
@@ -1139,7 +1139,7 @@ types:
 - {"name":"k8s.io/api/core/v1.CSIPersistentVolumeSource","type":"object","fields":[
     {"name":"controllerExpandSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
     {"name":"controllerPublishSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
     {"name":"fsType","type":"string","go":"drops-zero"},
     {"name":"nodeExpandSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
     {"name":"nodePublishSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
@@ -1149,7 +1149,7 @@ types:
     {"name":"volumeHandle","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.CSIVolumeSource","type":"object","fields":[
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
     {"name":"fsType","type":"string"},
     {"name":"nodePublishSecretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
     {"name":"readOnly","type":"boolean"},
@@ -1194,24 +1194,24 @@ types:
     {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"name","type":"string"},
     {"name":"optional","type":"boolean"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
     {"name":"signerName","type":"string"},
-    {"name":"user","type":"integer"},
+    {"name":"user","type":"integer","unchecked":true},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMap","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"binaryData","type":"object","values":{"type":"string","format":"byte"},"go":"drops-zero"},
-    {"name":"data","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"binaryData","type":"object","values":{"type":"string","format":"byte"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
+    {"name":"data","type":"object","values":{"type":"string"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
     {"name":"immutable","type":"boolean"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapEnvSource","type":"object","fields":[
     {"name":"name","type":"string","go":"drops-zero"},
     {"name":"optional","type":"boolean"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"config-key","required":true,"writes":"\"\""},
     {"name":"name","type":"string","go":"drops-zero"},
     {"name":"optional","type":"boolean"},
   ]}
@@ -1228,8 +1228,8 @@ types:
     {"name":"optional","type":"boolean"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32"},
-    {"name":"defaultUser","type":"integer"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
+    {"name":"defaultUser","type":"integer","unchecked":true},
     {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero"},
     {"name":"name","type":"string","go":"drops-zero"},
     {"name":"optional","type":"boolean"},
@@ -1239,17 +1239,17 @@ types:
     {"name":"command","type":"array","items":{"type":"string"},"go":"drops-zero"},
     {"name":"env","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvVar"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
     {"name":"envFrom","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvFromSource"},"go":"drops-zero"},
-    {"name":"image","type":"string","go":"drops-zero"},
+    {"name":"image","type":"string","required":true,"go":"drops-zero"},
     {"name":"imagePullPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"go":"drops-zero"},
     {"name":"lifecycle","ref":"k8s.io/api/core/v1.Lifecycle"},
     {"name":"livenessProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerPort"},"listType":"map","listKeys":["containerPort","protocol"],"go":"drops-zero"},
     {"name":"readinessProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"resizePolicy","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerResizePolicy"},"go":"drops-zero"},
+    {"name":"resizePolicy","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerResizePolicy"},"listType":"map","listKeys":["resourceName"],"unique":true,"go":"drops-zero"},
     {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","writes":"{}"},
-    {"name":"restartPolicy","type":"string"},
-    {"name":"restartPolicyRules","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerRestartRule"},"go":"drops-zero"},
+    {"name":"restartPolicy","type":"string","limits":{"enum":["Always","Never","OnFailure"]}},
+    {"name":"restartPolicyRules","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerRestartRule"},"limits":{"maxItems":20},"go":"drops-zero"},
     {"name":"securityContext","ref":"k8s.io/api/core/v1.SecurityContext"},
     {"name":"startupProbe","ref":"k8s.io/api/core/v1.Probe"},
     {"name":"stdin","type":"boolean","go":"drops-zero"},
@@ -1257,8 +1257,8 @@ types:
     {"name":"terminationMessagePath","type":"string","go":"drops-zero"},
     {"name":"terminationMessagePolicy","type":"string","limits":{"enum":["FallbackToLogsOnError","File"]},"go":"drops-zero"},
     {"name":"tty","type":"boolean","go":"drops-zero"},
-    {"name":"volumeDevices","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeDevice"},"listType":"map","listKeys":["devicePath"],"go":"drops-zero"},
-    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMount"},"listType":"map","listKeys":["mountPath"],"go":"drops-zero"},
+    {"name":"volumeDevices","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeDevice"},"listType":"map","listKeys":["devicePath"],"unique":true,"go":"drops-zero"},
+    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMount"},"listType":"map","listKeys":["mountPath"],"unique":true,"go":"drops-zero"},
     {"name":"workingDir","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerExtendedResourceRequest","type":"object","fields":[
@@ -1271,23 +1271,23 @@ types:
     {"name":"sizeBytes","type":"integer","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerPort","type":"object","fields":[
-    {"name":"containerPort","type":"integer","format":"int32","writes":"0"},
+    {"name":"containerPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
     {"name":"hostIP","type":"string","go":"drops-zero"},
-    {"name":"hostPort","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"hostPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
+    {"name":"name","type":"string","format":"port-name","go":"drops-zero"},
     {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"default":"\"TCP\"","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerResizePolicy","type":"object","fields":[
-    {"name":"resourceName","type":"string","required":true,"writes":"\"\""},
-    {"name":"restartPolicy","type":"string","required":true,"writes":"\"\""},
+    {"name":"resourceName","type":"string","limits":{"enum":["cpu","memory"]},"required":true,"writes":"\"\""},
+    {"name":"restartPolicy","type":"string","limits":{"enum":["NotRequired","RestartContainer"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerRestartRule","type":"object","fields":[
-    {"name":"action","type":"string","required":true,"go":"drops-zero"},
-    {"name":"exitCodes","ref":"k8s.io/api/core/v1.ContainerRestartRuleOnExitCodes"},
+    {"name":"action","type":"string","limits":{"enum":["Restart","RestartAllContainers"]},"required":true,"go":"drops-zero"},
+    {"name":"exitCodes","ref":"k8s.io/api/core/v1.ContainerRestartRuleOnExitCodes","required":true},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerRestartRuleOnExitCodes","type":"object","fields":[
-    {"name":"operator","type":"string","required":true,"go":"drops-zero"},
-    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","go":"drops-zero"},
+    {"name":"operator","type":"string","limits":{"enum":["In","NotIn"]},"required":true,"go":"drops-zero"},
+    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","limits":{"maxItems":255},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerState","type":"object","fields":[
     {"name":"running","ref":"k8s.io/api/core/v1.ContainerStateRunning"},
@@ -1323,7 +1323,7 @@ types:
     {"name":"restartCount","type":"integer","format":"int32","writes":"0"},
     {"name":"started","type":"boolean"},
     {"name":"state","ref":"k8s.io/api/core/v1.ContainerState","writes":"{}"},
-    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]}},
+    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]},"unchecked":true},
     {"name":"user","ref":"k8s.io/api/core/v1.ContainerUser"},
     {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMountStatus"},"listType":"map","listKeys":["mountPath"],"go":"drops-zero"},
   ]}
@@ -1338,31 +1338,31 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.DownwardAPIVolumeFile","type":"object","fields":[
     {"name":"fieldRef","ref":"k8s.io/api/core/v1.ObjectFieldSelector"},
-    {"name":"mode","type":"integer","format":"int32"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
+    {"name":"mode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
     {"name":"resourceFieldRef","ref":"k8s.io/api/core/v1.ResourceFieldSelector"},
-    {"name":"user","type":"integer"},
+    {"name":"user","type":"integer","unchecked":true},
   ]}
 - {"name":"k8s.io/api/core/v1.DownwardAPIVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32"},
-    {"name":"defaultUser","type":"integer"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
+    {"name":"defaultUser","type":"integer","unchecked":true},
     {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.DownwardAPIVolumeFile"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.EmptyDirVolumeSource","type":"object","fields":[
     {"name":"medium","type":"string","go":"drops-zero"},
-    {"name":"mode","type":"integer","format":"int32"},
+    {"name":"mode","type":"integer","format":"int32","unchecked":true},
     {"name":"sizeLimit","type":"int-or-string","format":"quantity"},
   ]}
 - {"name":"k8s.io/api/core/v1.EndpointAddress","type":"object","fields":[
-    {"name":"hostname","type":"string","go":"drops-zero"},
-    {"name":"ip","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeName","type":"string"},
+    {"name":"hostname","type":"string","format":"k8s-short-name","go":"drops-zero"},
+    {"name":"ip","type":"string","format":"ip","required":true,"writes":"\"\""},
+    {"name":"nodeName","type":"string","format":"k8s-long-name"},
     {"name":"targetRef","ref":"k8s.io/api/core/v1.ObjectReference"},
   ]}
 - {"name":"k8s.io/api/core/v1.EndpointPort","type":"object","fields":[
-    {"name":"appProtocol","type":"string"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"port","type":"integer","format":"int32","writes":"0"},
+    {"name":"appProtocol","type":"string","format":"k8s-label-key"},
+    {"name":"name","type":"string","format":"k8s-short-name","go":"drops-zero"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
     {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.EndpointSubset","type":"object","fields":[
@@ -1373,16 +1373,16 @@ types:
 - {"name":"k8s.io/api/core/v1.Endpoints","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"subsets","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointSubset"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvFromSource","type":"object","fields":[
     {"name":"configMapRef","ref":"k8s.io/api/core/v1.ConfigMapEnvSource"},
-    {"name":"prefix","type":"string","go":"drops-zero"},
+    {"name":"prefix","type":"string","format":"env-name","go":"drops-zero"},
     {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretEnvSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvVar","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"env-name","required":true,"writes":"\"\""},
     {"name":"value","type":"string","go":"drops-zero"},
     {"name":"valueFrom","ref":"k8s.io/api/core/v1.EnvVarSource"},
   ]}
@@ -1422,7 +1422,7 @@ types:
     {"name":"workingDir","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.EphemeralVolumeSource","type":"object","fields":[
-    {"name":"volumeClaimTemplate","ref":"k8s.io/api/core/v1.PersistentVolumeClaimTemplate"},
+    {"name":"volumeClaimTemplate","ref":"k8s.io/api/core/v1.PersistentVolumeClaimTemplate","required":true},
   ]}
 - {"name":"k8s.io/api/core/v1.Event","type":"object","fields":[
     {"name":"action","type":"string","go":"drops-zero"},
@@ -1430,11 +1430,11 @@ types:
     {"name":"count","type":"integer","format":"int32","go":"drops-zero"},
     {"name":"eventTime","type":"string","format":"micro-time","writes":"null"},
     {"name":"firstTimestamp","type":"string","format":"date-time","writes":"null"},
-    {"name":"involvedObject","ref":"k8s.io/api/core/v1.ObjectReference","required":true,"writes":"{}"},
+    {"name":"involvedObject","ref":"k8s.io/api/core/v1.ObjectReference","writes":"{}"},
     {"name":"kind","type":"string","go":"drops-zero"},
     {"name":"lastTimestamp","type":"string","format":"date-time","writes":"null"},
     {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}"},
     {"name":"reason","type":"string","go":"drops-zero"},
     {"name":"related","ref":"k8s.io/api/core/v1.ObjectReference"},
     {"name":"reportingComponent","type":"string","writes":"\"\""},
@@ -1456,20 +1456,20 @@ types:
     {"name":"priority","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100000},"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.ExecAction","type":"object","fields":[
-    {"name":"command","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"command","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.FCVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"lun","type":"integer","format":"int32"},
+    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255}},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"targetWWNs","type":"array","items":{"type":"string"},"go":"drops-zero"},
     {"name":"wwids","type":"array","items":{"type":"string"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.FileKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"env-name","required":true,"writes":"\"\""},
     {"name":"optional","type":"boolean","default":"false"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"volumeName","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
+    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.FlexPersistentVolumeSource","type":"object","fields":[
     {"name":"driver","type":"string","required":true,"writes":"\"\""},
@@ -1486,28 +1486,28 @@ types:
     {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
   ]}
 - {"name":"k8s.io/api/core/v1.FlockerVolumeSource","type":"object","fields":[
-    {"name":"datasetName","type":"string","go":"drops-zero"},
+    {"name":"datasetName","type":"string","limits":{"pattern":"^[^/]*$"},"go":"drops-zero"},
     {"name":"datasetUUID","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.GCEPersistentDiskVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"partition","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"go":"drops-zero"},
     {"name":"pdName","type":"string","required":true,"writes":"\"\""},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.GRPCAction","type":"object","fields":[
-    {"name":"mode","type":"string","limits":{"enum":["Plaintext","TLS"]}},
-    {"name":"port","type":"integer","format":"int32","writes":"0"},
+    {"name":"mode","type":"string","limits":{"enum":["Plaintext","TLS"]},"unchecked":true},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
     {"name":"service","type":"string","default":"\"\"","writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.GitRepoVolumeSource","type":"object","fields":[
-    {"name":"directory","type":"string","go":"drops-zero"},
+    {"name":"directory","type":"string","format":"descending-path","go":"drops-zero"},
     {"name":"repository","type":"string","required":true,"writes":"\"\""},
     {"name":"revision","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.GlusterfsPersistentVolumeSource","type":"object","fields":[
     {"name":"endpoints","type":"string","required":true,"writes":"\"\""},
-    {"name":"endpointsNamespace","type":"string"},
+    {"name":"endpointsNamespace","type":"string","format":"k8s-short-name"},
     {"name":"path","type":"string","required":true,"writes":"\"\""},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
   ]}
@@ -1520,33 +1520,33 @@ types:
     {"name":"host","type":"string","go":"drops-zero"},
     {"name":"httpHeaders","type":"array","items":{"ref":"k8s.io/api/core/v1.HTTPHeader"},"go":"drops-zero"},
     {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"port","type":"int-or-string","format":"int32","writes":"0"},
-    {"name":"protocol","type":"string","limits":{"enum":["HTTP1","HTTP2"]}},
+    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
+    {"name":"protocol","type":"string","limits":{"enum":["HTTP1","HTTP2"]},"unchecked":true},
     {"name":"scheme","type":"string","limits":{"enum":["HTTP","HTTPS"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.HTTPHeader","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"header-name","required":true,"writes":"\"\""},
+    {"name":"value","type":"string","writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.HostAlias","type":"object","fields":[
-    {"name":"hostnames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ip","type":"string","required":true,"writes":"\"\""},
+    {"name":"hostnames","type":"array","items":{"type":"string","format":"k8s-long-name"},"go":"drops-zero"},
+    {"name":"ip","type":"string","format":"ip","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.HostIP","type":"object","fields":[
     {"name":"ip","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.HostPathVolumeSource","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
     {"name":"type","type":"string","limits":{"enum":["","BlockDevice","CharDevice","Directory","DirectoryOrCreate","File","FileOrCreate","Socket"]}},
   ]}
 - {"name":"k8s.io/api/core/v1.ISCSIPersistentVolumeSource","type":"object","fields":[
     {"name":"chapAuthDiscovery","type":"boolean","go":"drops-zero"},
     {"name":"chapAuthSession","type":"boolean","go":"drops-zero"},
     {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"initiatorName","type":"string"},
-    {"name":"iqn","type":"string","required":true,"writes":"\"\""},
+    {"name":"initiatorName","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"}},
+    {"name":"iqn","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"required":true,"writes":"\"\""},
     {"name":"iscsiInterface","type":"string","default":"\"default\"","go":"drops-zero"},
-    {"name":"lun","type":"integer","format":"int32","writes":"0"},
+    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"writes":"0"},
     {"name":"portals","type":"array","items":{"type":"string"},"go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference"},
@@ -1556,10 +1556,10 @@ types:
     {"name":"chapAuthDiscovery","type":"boolean","go":"drops-zero"},
     {"name":"chapAuthSession","type":"boolean","go":"drops-zero"},
     {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"initiatorName","type":"string"},
-    {"name":"iqn","type":"string","required":true,"writes":"\"\""},
+    {"name":"initiatorName","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"}},
+    {"name":"iqn","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"required":true,"writes":"\"\""},
     {"name":"iscsiInterface","type":"string","default":"\"default\"","go":"drops-zero"},
-    {"name":"lun","type":"integer","format":"int32","writes":"0"},
+    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"writes":"0"},
     {"name":"portals","type":"array","items":{"type":"string"},"go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
@@ -1574,14 +1574,14 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.KeyToPath","type":"object","fields":[
     {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"mode","type":"integer","format":"int32"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"user","type":"integer"},
+    {"name":"mode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
+    {"name":"user","type":"integer","unchecked":true},
   ]}
 - {"name":"k8s.io/api/core/v1.Lifecycle","type":"object","fields":[
     {"name":"postStart","ref":"k8s.io/api/core/v1.LifecycleHandler"},
     {"name":"preStop","ref":"k8s.io/api/core/v1.LifecycleHandler"},
-    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]}},
+    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]},"unchecked":true},
   ]}
 - {"name":"k8s.io/api/core/v1.LifecycleHandler","type":"object","fields":[
     {"name":"exec","ref":"k8s.io/api/core/v1.ExecAction"},
@@ -1592,7 +1592,7 @@ types:
 - {"name":"k8s.io/api/core/v1.LimitRange","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.LimitRangeSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.LimitRangeItem","type":"object","fields":[
@@ -1601,10 +1601,10 @@ types:
     {"name":"max","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
     {"name":"maxLimitRequestRatio","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
     {"name":"min","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"type","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.LimitRangeSpec","type":"object","fields":[
-    {"name":"limits","type":"array","items":{"ref":"k8s.io/api/core/v1.LimitRangeItem"},"required":true,"writes":"null"},
+    {"name":"limits","type":"array","items":{"ref":"k8s.io/api/core/v1.LimitRangeItem"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.LinuxContainerUser","type":"object","fields":[
     {"name":"gid","type":"integer","writes":"0"},
@@ -1625,23 +1625,23 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.LocalVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.ModifyVolumeStatus","type":"object","fields":[
     {"name":"status","type":"string","limits":{"enum":["InProgress","Infeasible","Pending"]},"required":true,"writes":"\"\""},
     {"name":"targetVolumeAttributesClassName","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.NFSVolumeSource","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","limits":{"pattern":"^/"},"required":true,"writes":"\"\""},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"server","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.Namespace","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.NamespaceSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.NamespaceStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.NamespaceStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.NamespaceCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -1651,7 +1651,7 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.NamespaceSpec","type":"object","fields":[
-    {"name":"finalizers","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"finalizers","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.NamespaceStatus","type":"object","fields":[
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.NamespaceCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
@@ -1660,9 +1660,9 @@ types:
 - {"name":"k8s.io/api/core/v1.Node","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.NodeSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.NodeStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.NodeStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeAddress","type":"object","fields":[
     {"name":"address","type":"string","required":true,"writes":"\"\""},
@@ -1725,7 +1725,7 @@ types:
     {"name":"nodeSelectorTerms","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorTerm"},"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
     {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","Gt","In","Lt","NotIn"]},"required":true,"writes":"\"\""},
     {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
   ]}
@@ -1734,11 +1734,11 @@ types:
     {"name":"matchFields","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSpec","type":"object","fields":[
-    {"name":"configSource","ref":"k8s.io/api/core/v1.NodeConfigSource"},
+    {"name":"configSource","ref":"k8s.io/api/core/v1.NodeConfigSource","unchecked":true},
     {"name":"externalID","type":"string","go":"drops-zero"},
     {"name":"podCIDR","type":"string","go":"drops-zero"},
-    {"name":"podCIDRs","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
-    {"name":"podPreemptionPolicy","ref":"k8s.io/api/core/v1.NodePodPreemptionPolicy"},
+    {"name":"podCIDRs","type":"array","items":{"type":"string","format":"cidr"},"listType":"set","limits":{"maxItems":2},"go":"drops-zero"},
+    {"name":"podPreemptionPolicy","ref":"k8s.io/api/core/v1.NodePodPreemptionPolicy","unchecked":true},
     {"name":"providerID","type":"string","go":"drops-zero"},
     {"name":"taints","type":"array","items":{"ref":"k8s.io/api/core/v1.Taint"},"go":"drops-zero"},
     {"name":"unschedulable","type":"boolean","go":"drops-zero"},
@@ -1777,7 +1777,7 @@ types:
     {"name":"systemUUID","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.ObjectFieldSelector","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","limits":{"enum":["v1"]},"go":"drops-zero"},
     {"name":"fieldPath","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.ObjectReference","type":"object","fields":[
@@ -1792,16 +1792,16 @@ types:
 - {"name":"k8s.io/api/core/v1.PersistentVolume","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaim","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeClaimStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeClaimStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimCondition","type":"object","fields":[
     {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null"},
@@ -1812,7 +1812,7 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","type":"object","fields":[
-    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"go":"drops-zero"},
+    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"required":true,"go":"drops-zero"},
     {"name":"dataSource","ref":"k8s.io/api/core/v1.TypedLocalObjectReference"},
     {"name":"dataSourceRef","ref":"k8s.io/api/core/v1.TypedObjectReference"},
     {"name":"resources","ref":"k8s.io/api/core/v1.VolumeResourceRequirements","writes":"{}"},
@@ -1829,12 +1829,12 @@ types:
     {"name":"capacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaimCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
     {"name":"currentVolumeAttributesClassName","type":"string"},
-    {"name":"healthStatus","ref":"k8s.io/api/core/v1.VolumeHealthStatus"},
+    {"name":"healthStatus","ref":"k8s.io/api/core/v1.VolumeHealthStatus","unchecked":true},
     {"name":"modifyVolumeStatus","ref":"k8s.io/api/core/v1.ModifyVolumeStatus"},
     {"name":"phase","type":"string","limits":{"enum":["Bound","Lost","Pending"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimTemplate","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimVolumeSource","type":"object","fields":[
@@ -1842,7 +1842,7 @@ types:
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeSpec","type":"object","fields":[
-    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"go":"drops-zero"},
+    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"required":true,"go":"drops-zero"},
     {"name":"awsElasticBlockStore","ref":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource"},
     {"name":"azureDisk","ref":"k8s.io/api/core/v1.AzureDiskVolumeSource"},
     {"name":"azureFile","ref":"k8s.io/api/core/v1.AzureFilePersistentVolumeSource"},
@@ -1868,9 +1868,9 @@ types:
     {"name":"quobyte","ref":"k8s.io/api/core/v1.QuobyteVolumeSource"},
     {"name":"rbd","ref":"k8s.io/api/core/v1.RBDPersistentVolumeSource"},
     {"name":"scaleIO","ref":"k8s.io/api/core/v1.ScaleIOPersistentVolumeSource"},
-    {"name":"storageClassName","type":"string","go":"drops-zero"},
+    {"name":"storageClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
     {"name":"storageos","ref":"k8s.io/api/core/v1.StorageOSPersistentVolumeSource"},
-    {"name":"volumeAttributesClassName","type":"string"},
+    {"name":"volumeAttributesClassName","type":"string","format":"k8s-long-name"},
     {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]}},
     {"name":"vsphereVolume","ref":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource"},
   ]}
@@ -1887,9 +1887,9 @@ types:
 - {"name":"k8s.io/api/core/v1.Pod","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PodSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.PodStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.PodStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAffinity","type":"object","fields":[
     {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero"},
@@ -1897,24 +1897,24 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.PodAffinityTerm","type":"object","fields":[
     {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"matchLabelKeys","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"mismatchLabelKeys","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
+    {"name":"mismatchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
     {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"namespaces","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"topologyKey","type":"string","required":true,"writes":"\"\""},
+    {"name":"namespaces","type":"array","items":{"type":"string","format":"k8s-short-name"},"go":"drops-zero"},
+    {"name":"topologyKey","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAntiAffinity","type":"object","fields":[
     {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero"},
     {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodCertificateProjection","type":"object","fields":[
-    {"name":"certificateChainPath","type":"string","go":"drops-zero"},
-    {"name":"credentialBundlePath","type":"string","go":"drops-zero"},
-    {"name":"keyPath","type":"string","go":"drops-zero"},
-    {"name":"keyType","type":"string","required":true,"go":"drops-zero"},
-    {"name":"maxExpirationSeconds","type":"integer","format":"int32"},
+    {"name":"certificateChainPath","type":"string","format":"volume-path","go":"drops-zero"},
+    {"name":"credentialBundlePath","type":"string","format":"volume-path","go":"drops-zero"},
+    {"name":"keyPath","type":"string","format":"volume-path","go":"drops-zero"},
+    {"name":"keyType","type":"string","limits":{"enum":["ECDSAP256","ECDSAP384","ECDSAP521","ED25519","RSA3072","RSA4096"]},"required":true,"go":"drops-zero"},
+    {"name":"maxExpirationSeconds","type":"integer","format":"int32","limits":{"minimum":3600,"maximum":7862400}},
     {"name":"signerName","type":"string","required":true,"go":"drops-zero"},
-    {"name":"user","type":"integer"},
+    {"name":"user","type":"integer","unchecked":true},
     {"name":"userAnnotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodCondition","type":"object","fields":[
@@ -1927,12 +1927,12 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.PodDNSConfig","type":"object","fields":[
-    {"name":"nameservers","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"nameservers","type":"array","items":{"type":"string","format":"ip"},"limits":{"maxItems":3},"go":"drops-zero"},
     {"name":"options","type":"array","items":{"ref":"k8s.io/api/core/v1.PodDNSConfigOption"},"go":"drops-zero"},
-    {"name":"searches","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"searches","type":"array","items":{"type":"string"},"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodDNSConfigOption","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"go":"drops-zero"},
     {"name":"value","type":"string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodExtendedResourceClaimStatus","type":"object","fields":[
@@ -1943,85 +1943,85 @@ types:
     {"name":"ip","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.PodOS","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"enum":["linux","windows"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.PodReadinessGate","type":"object","fields":[
-    {"name":"conditionType","type":"string","required":true,"writes":"\"\""},
+    {"name":"conditionType","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.PodResourceClaim","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string"},
-    {"name":"resourceClaimTemplateName","type":"string"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"resourceClaimName","type":"string","format":"k8s-long-name"},
+    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodResourceClaimStatus","type":"object","fields":[
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"resourceClaimName","type":"string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSchedulingGate","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSchedulingGroup","type":"object","fields":[
     {"name":"podGroupName","type":"string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSecurityContext","type":"object","fields":[
     {"name":"appArmorProfile","ref":"k8s.io/api/core/v1.AppArmorProfile"},
-    {"name":"fsGroup","type":"integer"},
+    {"name":"fsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
     {"name":"fsGroupChangePolicy","type":"string","limits":{"enum":["Always","OnRootMismatch"]}},
-    {"name":"runAsGroup","type":"integer"},
+    {"name":"runAsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
     {"name":"runAsNonRoot","type":"boolean"},
-    {"name":"runAsUser","type":"integer"},
-    {"name":"seLinuxChangePolicy","type":"string"},
+    {"name":"runAsUser","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
+    {"name":"seLinuxChangePolicy","type":"string","limits":{"enum":["MountOption","Recursive"]}},
     {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions"},
     {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile"},
-    {"name":"supplementalGroups","type":"array","items":{"type":"integer"},"go":"drops-zero"},
+    {"name":"supplementalGroups","type":"array","items":{"type":"integer","limits":{"minimum":0,"maximum":2147483647}},"go":"drops-zero"},
     {"name":"supplementalGroupsPolicy","type":"string","limits":{"enum":["Merge","Strict"]}},
-    {"name":"sysctls","type":"array","items":{"ref":"k8s.io/api/core/v1.Sysctl"},"go":"drops-zero"},
+    {"name":"sysctls","type":"array","items":{"ref":"k8s.io/api/core/v1.Sysctl"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
     {"name":"windowsOptions","ref":"k8s.io/api/core/v1.WindowsSecurityContextOptions"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSpec","type":"object","fields":[
-    {"name":"activeDeadlineSeconds","type":"integer"},
+    {"name":"activeDeadlineSeconds","type":"integer","limits":{"minimum":1,"maximum":2147483647}},
     {"name":"affinity","ref":"k8s.io/api/core/v1.Affinity"},
     {"name":"automountServiceAccountToken","type":"boolean"},
-    {"name":"containers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"required":true,"writes":"null"},
+    {"name":"containers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"unique":true,"required":true,"writes":"null"},
     {"name":"dnsConfig","ref":"k8s.io/api/core/v1.PodDNSConfig"},
     {"name":"dnsPolicy","type":"string","limits":{"enum":["ClusterFirst","ClusterFirstWithHostNet","Default","None"]},"go":"drops-zero"},
     {"name":"enableServiceLinks","type":"boolean"},
     {"name":"ephemeralContainers","type":"array","items":{"ref":"k8s.io/api/core/v1.EphemeralContainer"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"evictionResponders","type":"array","items":{"ref":"k8s.io/api/core/v1.EvictionResponder"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":10},"go":"drops-zero"},
+    {"name":"evictionResponders","type":"array","items":{"ref":"k8s.io/api/core/v1.EvictionResponder"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":10},"unchecked":true,"go":"drops-zero"},
     {"name":"hostAliases","type":"array","items":{"ref":"k8s.io/api/core/v1.HostAlias"},"listType":"map","listKeys":["ip"],"go":"drops-zero"},
     {"name":"hostIPC","type":"boolean","go":"drops-zero"},
     {"name":"hostNetwork","type":"boolean","go":"drops-zero"},
     {"name":"hostPID","type":"boolean","go":"drops-zero"},
     {"name":"hostUsers","type":"boolean"},
-    {"name":"hostname","type":"string","go":"drops-zero"},
-    {"name":"hostnameOverride","type":"string"},
+    {"name":"hostname","type":"string","format":"k8s-short-name","go":"drops-zero"},
+    {"name":"hostnameOverride","type":"string","format":"k8s-long-name","limits":{"maxLength":64}},
     {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"initContainers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"nodeName","type":"string","go":"drops-zero"},
-    {"name":"nodeSelector","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"initContainers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
+    {"name":"nodeName","type":"string","format":"k8s-long-name","go":"drops-zero"},
+    {"name":"nodeSelector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
     {"name":"os","ref":"k8s.io/api/core/v1.PodOS"},
     {"name":"overhead","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
     {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
     {"name":"priority","type":"integer","format":"int32"},
-    {"name":"priorityClassName","type":"string","go":"drops-zero"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
     {"name":"readinessGates","type":"array","items":{"ref":"k8s.io/api/core/v1.PodReadinessGate"},"go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/core/v1.PodResourceClaim"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/core/v1.PodResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
     {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements"},
     {"name":"restartPolicy","type":"string","limits":{"enum":["Always","Never","OnFailure"]},"go":"drops-zero"},
-    {"name":"runtimeClassName","type":"string"},
+    {"name":"runtimeClassName","type":"string","format":"k8s-long-name"},
     {"name":"schedulerName","type":"string","go":"drops-zero"},
-    {"name":"schedulingGates","type":"array","items":{"ref":"k8s.io/api/core/v1.PodSchedulingGate"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"schedulingGroup","ref":"k8s.io/api/core/v1.PodSchedulingGroup"},
+    {"name":"schedulingGates","type":"array","items":{"ref":"k8s.io/api/core/v1.PodSchedulingGate"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
+    {"name":"schedulingGroup","ref":"k8s.io/api/core/v1.PodSchedulingGroup","unchecked":true},
     {"name":"securityContext","ref":"k8s.io/api/core/v1.PodSecurityContext"},
     {"name":"serviceAccount","type":"string","go":"drops-zero"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
+    {"name":"serviceAccountName","type":"string","format":"k8s-long-name","go":"drops-zero"},
     {"name":"setHostnameAsFQDN","type":"boolean"},
     {"name":"shareProcessNamespace","type":"boolean"},
-    {"name":"subdomain","type":"string","go":"drops-zero"},
+    {"name":"subdomain","type":"string","format":"k8s-short-name","go":"drops-zero"},
     {"name":"terminationGracePeriodSeconds","type":"integer"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero"},
     {"name":"topologySpreadConstraints","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySpreadConstraint"},"listType":"map","listKeys":["topologyKey","whenUnsatisfiable"],"go":"drops-zero"},
-    {"name":"volumes","type":"array","items":{"ref":"k8s.io/api/core/v1.Volume"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"volumes","type":"array","items":{"ref":"k8s.io/api/core/v1.Volume"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodStatus","type":"object","fields":[
     {"name":"allocatedResources","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
@@ -2033,7 +2033,7 @@ types:
     {"name":"hostIPs","type":"array","items":{"ref":"k8s.io/api/core/v1.HostIP"},"go":"drops-zero"},
     {"name":"initContainerStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerStatus"},"go":"drops-zero"},
     {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"nodeAllocatableResourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableResourceClaimStatus"},"listType":"map","listKeys":["resourceClaimName"],"unique":true,"go":"drops-zero"},
+    {"name":"nodeAllocatableResourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableResourceClaimStatus"},"listType":"map","listKeys":["resourceClaimName"],"unique":true,"unchecked":true,"go":"drops-zero"},
     {"name":"nominatedNodeName","type":"string","go":"drops-zero"},
     {"name":"observedGeneration","type":"integer","go":"drops-zero"},
     {"name":"phase","type":"string","limits":{"enum":["Failed","Pending","Running","Succeeded","Unknown"]},"go":"drops-zero"},
@@ -2045,16 +2045,16 @@ types:
     {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.PodResourceClaimStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
     {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements"},
     {"name":"startTime","type":"string","format":"date-time"},
-    {"name":"volumeHealth","type":"array","items":{"ref":"k8s.io/api/core/v1.PodVolumeHealth"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
+    {"name":"volumeHealth","type":"array","items":{"ref":"k8s.io/api/core/v1.PodVolumeHealth"},"listType":"map","listKeys":["name"],"unique":true,"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodTemplate","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.PodSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodVolumeHealth","type":"object","fields":[
@@ -2074,30 +2074,30 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.PreferredSchedulingTerm","type":"object","fields":[
     {"name":"preference","ref":"k8s.io/api/core/v1.NodeSelectorTerm","required":true,"writes":"{}"},
-    {"name":"weight","type":"integer","format":"int32","writes":"0"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0"},
   ]}
 - {"name":"k8s.io/api/core/v1.Probe","type":"object","fields":[
     {"name":"exec","ref":"k8s.io/api/core/v1.ExecAction"},
-    {"name":"failureThreshold","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"failureThreshold","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
     {"name":"grpc","ref":"k8s.io/api/core/v1.GRPCAction"},
     {"name":"httpGet","ref":"k8s.io/api/core/v1.HTTPGetAction"},
-    {"name":"initialDelaySeconds","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"periodSeconds","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"successThreshold","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"initialDelaySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
+    {"name":"periodSeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
+    {"name":"successThreshold","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
     {"name":"tcpSocket","ref":"k8s.io/api/core/v1.TCPSocketAction"},
-    {"name":"terminationGracePeriodSeconds","type":"integer"},
-    {"name":"timeoutSeconds","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"terminationGracePeriodSeconds","type":"integer","limits":{"minimum":1}},
+    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ProjectedVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32"},
-    {"name":"defaultUser","type":"integer"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
+    {"name":"defaultUser","type":"integer","unchecked":true},
     {"name":"sources","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeProjection"},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.QuobyteVolumeSource","type":"object","fields":[
     {"name":"group","type":"string","go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"registry","type":"string","required":true,"writes":"\"\""},
-    {"name":"tenant","type":"string","go":"drops-zero"},
+    {"name":"tenant","type":"string","limits":{"maxLength":64},"go":"drops-zero"},
     {"name":"user","type":"string","go":"drops-zero"},
     {"name":"volume","type":"string","required":true,"writes":"\"\""},
   ]}
@@ -2124,9 +2124,9 @@ types:
 - {"name":"k8s.io/api/core/v1.ReplicationController","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.ReplicationControllerSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.ReplicationControllerStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.ReplicationControllerStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.ReplicationControllerCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -2139,7 +2139,7 @@ types:
     {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
     {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0},"default":"1"},
     {"name":"selector","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true},
   ]}
 - {"name":"k8s.io/api/core/v1.ReplicationControllerStatus","type":"object","fields":[
     {"name":"availableReplicas","type":"integer","format":"int32","go":"drops-zero"},
@@ -2151,7 +2151,7 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceClaim","type":"object","fields":[
     {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"request","type":"string","go":"drops-zero"},
+    {"name":"request","type":"string","format":"k8s-short-name","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceFieldSelector","type":"object","fields":[
     {"name":"containerName","type":"string","go":"drops-zero"},
@@ -2166,9 +2166,9 @@ types:
 - {"name":"k8s.io/api/core/v1.ResourceQuota","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.ResourceQuotaSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.ResourceQuotaStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.ResourceQuotaStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceQuotaSpec","type":"object","fields":[
     {"name":"hard","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
@@ -2199,24 +2199,24 @@ types:
     {"name":"gateway","type":"string","required":true,"writes":"\"\""},
     {"name":"protectionDomain","type":"string","go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","required":true,"writes":"null"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","writes":"null"},
     {"name":"sslEnabled","type":"boolean","go":"drops-zero"},
     {"name":"storageMode","type":"string","default":"\"ThinProvisioned\"","go":"drops-zero"},
     {"name":"storagePool","type":"string","go":"drops-zero"},
     {"name":"system","type":"string","required":true,"writes":"\"\""},
-    {"name":"volumeName","type":"string","go":"drops-zero"},
+    {"name":"volumeName","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ScaleIOVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string","default":"\"xfs\"","go":"drops-zero"},
     {"name":"gateway","type":"string","required":true,"writes":"\"\""},
     {"name":"protectionDomain","type":"string","go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","required":true,"writes":"null"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","writes":"null"},
     {"name":"sslEnabled","type":"boolean","go":"drops-zero"},
     {"name":"storageMode","type":"string","default":"\"ThinProvisioned\"","go":"drops-zero"},
     {"name":"storagePool","type":"string","go":"drops-zero"},
     {"name":"system","type":"string","required":true,"writes":"\"\""},
-    {"name":"volumeName","type":"string","go":"drops-zero"},
+    {"name":"volumeName","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ScopeSelector","type":"object","fields":[
     {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.ScopedResourceSelectorRequirement"},"go":"drops-zero"},
@@ -2227,16 +2227,16 @@ types:
     {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.SeccompProfile","type":"object","fields":[
-    {"name":"localhostProfile","type":"string"},
+    {"name":"localhostProfile","type":"string","format":"descending-path"},
     {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.Secret","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"data","type":"object","values":{"type":"string","format":"byte"},"go":"drops-zero"},
+    {"name":"data","type":"object","values":{"type":"string","format":"byte"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
     {"name":"immutable","type":"boolean"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
-    {"name":"stringData","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"stringData","type":"object","values":{"type":"string"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
     {"name":"type","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretEnvSource","type":"object","fields":[
@@ -2244,7 +2244,7 @@ types:
     {"name":"optional","type":"boolean"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"config-key","required":true,"writes":"\"\""},
     {"name":"name","type":"string","go":"drops-zero"},
     {"name":"optional","type":"boolean"},
   ]}
@@ -2258,11 +2258,11 @@ types:
     {"name":"namespace","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32"},
-    {"name":"defaultUser","type":"integer"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
+    {"name":"defaultUser","type":"integer","unchecked":true},
     {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero"},
     {"name":"optional","type":"boolean"},
-    {"name":"secretName","type":"string","go":"drops-zero"},
+    {"name":"secretName","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecurityContext","type":"object","fields":[
     {"name":"allowPrivilegeEscalation","type":"boolean"},
@@ -2271,9 +2271,9 @@ types:
     {"name":"privileged","type":"boolean"},
     {"name":"procMount","type":"string","limits":{"enum":["Default","Unmasked"]}},
     {"name":"readOnlyRootFilesystem","type":"boolean"},
-    {"name":"runAsGroup","type":"integer"},
+    {"name":"runAsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
     {"name":"runAsNonRoot","type":"boolean"},
-    {"name":"runAsUser","type":"integer"},
+    {"name":"runAsUser","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
     {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions"},
     {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile"},
     {"name":"windowsOptions","ref":"k8s.io/api/core/v1.WindowsSecurityContextOptions"},
@@ -2281,52 +2281,52 @@ types:
 - {"name":"k8s.io/api/core/v1.Service","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/core/v1.ServiceSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.ServiceStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/core/v1.ServiceStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceAccount","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"automountServiceAccountToken","type":"boolean"},
     {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"secrets","type":"array","items":{"ref":"k8s.io/api/core/v1.ObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceAccountTokenProjection","type":"object","fields":[
     {"name":"audience","type":"string","go":"drops-zero"},
-    {"name":"expirationSeconds","type":"integer"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"user","type":"integer"},
+    {"name":"expirationSeconds","type":"integer","limits":{"minimum":600,"maximum":4294967296}},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
+    {"name":"user","type":"integer","unchecked":true},
   ]}
 - {"name":"k8s.io/api/core/v1.ServicePort","type":"object","fields":[
-    {"name":"appProtocol","type":"string"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"nodePort","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"port","type":"integer","format":"int32","writes":"0"},
+    {"name":"appProtocol","type":"string","format":"k8s-label-key"},
+    {"name":"name","type":"string","format":"k8s-short-name","go":"drops-zero"},
+    {"name":"nodePort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
     {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"default":"\"TCP\"","go":"drops-zero"},
-    {"name":"targetPort","type":"int-or-string","format":"int32","writes":"0"},
+    {"name":"targetPort","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"writes":"0"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceSpec","type":"object","fields":[
     {"name":"allocateLoadBalancerNodePorts","type":"boolean"},
     {"name":"clusterIP","type":"string","go":"drops-zero"},
-    {"name":"clusterIPs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"externalIPs","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"clusterIPs","type":"array","items":{"type":"string"},"limits":{"maxItems":2},"go":"drops-zero"},
+    {"name":"externalIPs","type":"array","items":{"type":"string","format":"ip"},"go":"drops-zero"},
     {"name":"externalName","type":"string","go":"drops-zero"},
     {"name":"externalTrafficPolicy","type":"string","limits":{"enum":["Cluster","Local"]},"go":"drops-zero"},
-    {"name":"healthCheckNodePort","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"healthCheckNodePort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
     {"name":"internalTrafficPolicy","type":"string","limits":{"enum":["Cluster","Local"]}},
-    {"name":"ipFamilies","type":"array","items":{"type":"string","limits":{"enum":["","IPv4","IPv6"]}},"go":"drops-zero"},
+    {"name":"ipFamilies","type":"array","items":{"type":"string","limits":{"enum":["IPv4","IPv6"]}},"listType":"set","unique":true,"go":"drops-zero"},
     {"name":"ipFamilyPolicy","type":"string","limits":{"enum":["PreferDualStack","RequireDualStack","SingleStack"]}},
-    {"name":"loadBalancerClass","type":"string"},
+    {"name":"loadBalancerClass","type":"string","format":"k8s-label-key"},
     {"name":"loadBalancerIP","type":"string","go":"drops-zero"},
     {"name":"loadBalancerSourceRanges","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ServicePort"},"listType":"map","listKeys":["port","protocol"],"go":"drops-zero"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ServicePort"},"listType":"map","listKeys":["port","protocol"],"unique":true,"go":"drops-zero"},
     {"name":"publishNotReadyAddresses","type":"boolean","go":"drops-zero"},
-    {"name":"selector","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"selector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
     {"name":"sessionAffinity","type":"string","limits":{"enum":["ClientIP","None"]},"go":"drops-zero"},
     {"name":"sessionAffinityConfig","ref":"k8s.io/api/core/v1.SessionAffinityConfig"},
-    {"name":"trafficDistribution","type":"string"},
+    {"name":"trafficDistribution","type":"string","limits":{"enum":["PreferClose","PreferSameNode","PreferSameZone"]}},
     {"name":"type","type":"string","limits":{"enum":["ClusterIP","ExternalName","LoadBalancer","NodePort"]},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceStatus","type":"object","fields":[
@@ -2337,55 +2337,55 @@ types:
     {"name":"clientIP","ref":"k8s.io/api/core/v1.ClientIPConfig"},
   ]}
 - {"name":"k8s.io/api/core/v1.SleepAction","type":"object","fields":[
-    {"name":"seconds","type":"integer","writes":"0"},
+    {"name":"seconds","type":"integer","limits":{"minimum":0},"writes":"0"},
   ]}
 - {"name":"k8s.io/api/core/v1.StorageOSPersistentVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string","go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"secretRef","ref":"k8s.io/api/core/v1.ObjectReference"},
-    {"name":"volumeName","type":"string","go":"drops-zero"},
-    {"name":"volumeNamespace","type":"string","go":"drops-zero"},
+    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"go":"drops-zero"},
+    {"name":"volumeNamespace","type":"string","format":"k8s-short-name","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.StorageOSVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string","go":"drops-zero"},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
     {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
-    {"name":"volumeName","type":"string","go":"drops-zero"},
-    {"name":"volumeNamespace","type":"string","go":"drops-zero"},
+    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"go":"drops-zero"},
+    {"name":"volumeNamespace","type":"string","format":"k8s-short-name","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.Sysctl","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$","maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"value","type":"string","writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.TCPSocketAction","type":"object","fields":[
     {"name":"host","type":"string","go":"drops-zero"},
-    {"name":"port","type":"int-or-string","format":"int32","writes":"0"},
+    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
   ]}
 - {"name":"k8s.io/api/core/v1.Taint","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","PreferNoSchedule"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
     {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.Toleration","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","PreferNoSchedule"]},"go":"drops-zero"},
     {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
-    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists","Gt","Lt"]},"go":"drops-zero"},
+    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"go":"drops-zero"},
     {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySelectorLabelRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"values","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySelectorTerm","type":"object","fields":[
-    {"name":"matchLabelExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorLabelRequirement"},"go":"drops-zero"},
+    {"name":"matchLabelExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorLabelRequirement"},"listType":"map","listKeys":["key"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySpreadConstraint","type":"object","fields":[
     {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"matchLabelKeys","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"maxSkew","type":"integer","format":"int32","writes":"0"},
-    {"name":"minDomains","type":"integer","format":"int32"},
+    {"name":"matchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
+    {"name":"maxSkew","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
+    {"name":"minDomains","type":"integer","format":"int32","limits":{"minimum":1}},
     {"name":"nodeAffinityPolicy","type":"string","limits":{"enum":["Honor","Ignore"]}},
     {"name":"nodeTaintsPolicy","type":"string","limits":{"enum":["Honor","Ignore"]}},
     {"name":"topologyKey","type":"string","required":true,"writes":"\"\""},
@@ -2400,7 +2400,7 @@ types:
     {"name":"apiGroup","type":"string","writes":"null"},
     {"name":"kind","type":"string","required":true,"writes":"\"\""},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string"},
+    {"name":"namespace","type":"string","unchecked":true},
   ]}
 - {"name":"k8s.io/api/core/v1.Volume","type":"object","fields":[
     {"name":"awsElasticBlockStore","ref":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource"},
@@ -2422,7 +2422,7 @@ types:
     {"name":"hostPath","ref":"k8s.io/api/core/v1.HostPathVolumeSource"},
     {"name":"image","ref":"k8s.io/api/core/v1.ImageVolumeSource"},
     {"name":"iscsi","ref":"k8s.io/api/core/v1.ISCSIVolumeSource"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"nfs","ref":"k8s.io/api/core/v1.NFSVolumeSource"},
     {"name":"persistentVolumeClaim","ref":"k8s.io/api/core/v1.PersistentVolumeClaimVolumeSource"},
     {"name":"photonPersistentDisk","ref":"k8s.io/api/core/v1.PhotonPersistentDiskVolumeSource"},
@@ -2436,7 +2436,7 @@ types:
     {"name":"vsphereVolume","ref":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeDevice","type":"object","fields":[
-    {"name":"devicePath","type":"string","required":true,"writes":"\"\""},
+    {"name":"devicePath","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeHealthCondition","type":"object","fields":[
@@ -2449,14 +2449,14 @@ types:
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeMount","type":"object","fields":[
-    {"name":"bindMountOptions","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
+    {"name":"bindMountOptions","type":"array","items":{"type":"string"},"listType":"set","unchecked":true,"go":"drops-zero"},
     {"name":"mountPath","type":"string","required":true,"writes":"\"\""},
     {"name":"mountPropagation","type":"string","limits":{"enum":["Bidirectional","HostToContainer","None"]}},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"recursiveReadOnly","type":"string"},
-    {"name":"subPath","type":"string","go":"drops-zero"},
-    {"name":"subPathExpr","type":"string","go":"drops-zero"},
+    {"name":"recursiveReadOnly","type":"string","limits":{"enum":["Disabled","Enabled","IfPossible"]}},
+    {"name":"subPath","type":"string","format":"descending-path","go":"drops-zero"},
+    {"name":"subPathExpr","type":"string","format":"descending-path","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeMountStatus","type":"object","fields":[
     {"name":"mountPath","type":"string","required":true,"writes":"\"\""},
@@ -2466,7 +2466,7 @@ types:
     {"name":"volumeStatus","ref":"k8s.io/api/core/v1.VolumeStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeNodeAffinity","type":"object","fields":[
-    {"name":"required","ref":"k8s.io/api/core/v1.NodeSelector"},
+    {"name":"required","ref":"k8s.io/api/core/v1.NodeSelector","required":true},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeProjection","type":"object","fields":[
     {"name":"clusterTrustBundle","ref":"k8s.io/api/core/v1.ClusterTrustBundleProjection"},
@@ -2481,7 +2481,7 @@ types:
     {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeStatus","type":"object","fields":[
-    {"name":"image","ref":"k8s.io/api/core/v1.ImageVolumeStatus"},
+    {"name":"image","ref":"k8s.io/api/core/v1.ImageVolumeStatus","unchecked":true},
   ]}
 - {"name":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource","type":"object","fields":[
     {"name":"fsType","type":"string","go":"drops-zero"},
@@ -2491,11 +2491,11 @@ types:
   ]}
 - {"name":"k8s.io/api/core/v1.WeightedPodAffinityTerm","type":"object","fields":[
     {"name":"podAffinityTerm","ref":"k8s.io/api/core/v1.PodAffinityTerm","required":true,"writes":"{}"},
-    {"name":"weight","type":"integer","format":"int32","writes":"0"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0"},
   ]}
 - {"name":"k8s.io/api/core/v1.WindowsSecurityContextOptions","type":"object","fields":[
-    {"name":"gmsaCredentialSpec","type":"string"},
-    {"name":"gmsaCredentialSpecName","type":"string"},
+    {"name":"gmsaCredentialSpec","type":"string","limits":{"minLength":1,"maxLength":65536}},
+    {"name":"gmsaCredentialSpecName","type":"string","format":"k8s-long-name"},
     {"name":"hostProcess","type":"boolean"},
     {"name":"runAsUserName","type":"string"},
   ]}
@@ -2504,8 +2504,8 @@ types:
     {"name":"conditions","ref":"k8s.io/api/discovery/v1.EndpointConditions","writes":"{}"},
     {"name":"deprecatedTopology","type":"object","values":{"type":"string"},"go":"drops-zero"},
     {"name":"hints","ref":"k8s.io/api/discovery/v1.EndpointHints"},
-    {"name":"hostname","type":"string"},
-    {"name":"nodeName","type":"string"},
+    {"name":"hostname","type":"string","format":"k8s-short-name"},
+    {"name":"nodeName","type":"string","format":"k8s-long-name"},
     {"name":"targetRef","ref":"k8s.io/api/core/v1.ObjectReference"},
     {"name":"zone","type":"string"},
   ]}
@@ -2515,31 +2515,31 @@ types:
     {"name":"terminating","type":"boolean"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointHints","type":"object","fields":[
-    {"name":"forNodes","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForNode"},"go":"drops-zero"},
-    {"name":"forZones","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForZone"},"go":"drops-zero"},
+    {"name":"forNodes","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForNode"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
+    {"name":"forZones","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForZone"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointPort","type":"object","fields":[
-    {"name":"appProtocol","type":"string"},
-    {"name":"name","type":"string"},
+    {"name":"appProtocol","type":"string","format":"k8s-label-key"},
+    {"name":"name","type":"string","default":"\"\""},
     {"name":"port","type":"integer","format":"int32"},
     {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]}},
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointSlice","type":"object","fields":[
     {"name":"addressType","type":"string","limits":{"enum":["FQDN","IPv4","IPv6"]},"required":true,"writes":"\"\""},
     {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"endpoints","type":"array","items":{"ref":"k8s.io/api/discovery/v1.Endpoint"},"writes":"null"},
+    {"name":"endpoints","type":"array","items":{"ref":"k8s.io/api/discovery/v1.Endpoint"},"limits":{"maxItems":1000},"writes":"null"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/discovery/v1.EndpointPort"},"writes":"null"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/discovery/v1.EndpointPort"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":20000},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.ForNode","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/discovery/v1.ForZone","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-value","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/events/v1.Event","type":"object","fields":[
-    {"name":"action","type":"string","go":"drops-zero"},
+    {"name":"action","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero"},
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"deprecatedCount","type":"integer","format":"int32","go":"drops-zero"},
     {"name":"deprecatedFirstTimestamp","type":"string","format":"date-time","writes":"null"},
@@ -2547,33 +2547,33 @@ types:
     {"name":"deprecatedSource","ref":"k8s.io/api/core/v1.EventSource","writes":"{}"},
     {"name":"eventTime","type":"string","format":"micro-time","required":true,"writes":"null"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
-    {"name":"note","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"note","type":"string","limits":{"maxLength":1024},"go":"drops-zero"},
+    {"name":"reason","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero"},
     {"name":"regarding","ref":"k8s.io/api/core/v1.ObjectReference","writes":"{}"},
     {"name":"related","ref":"k8s.io/api/core/v1.ObjectReference"},
-    {"name":"reportingController","type":"string","go":"drops-zero"},
-    {"name":"reportingInstance","type":"string","go":"drops-zero"},
+    {"name":"reportingController","type":"string","format":"k8s-label-key","required":true,"go":"drops-zero"},
+    {"name":"reportingInstance","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero"},
     {"name":"series","ref":"k8s.io/api/events/v1.EventSeries"},
-    {"name":"type","type":"string","go":"drops-zero"},
+    {"name":"type","type":"string","limits":{"enum":["Normal","Warning"]},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/events/v1.EventSeries","type":"object","fields":[
-    {"name":"count","type":"integer","format":"int32","writes":"0"},
+    {"name":"count","type":"integer","format":"int32","limits":{"minimum":2},"required":true,"writes":"0"},
     {"name":"lastObservedTime","type":"string","format":"micro-time","required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.ExemptPriorityLevelConfiguration","type":"object","fields":[
-    {"name":"lendablePercent","type":"integer","format":"int32"},
-    {"name":"nominalConcurrencyShares","type":"integer","format":"int32"},
+    {"name":"lendablePercent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100}},
+    {"name":"nominalConcurrencyShares","type":"integer","format":"int32","limits":{"minimum":0}},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowDistinguisherMethod","type":"object","fields":[
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"enum":["ByNamespace","ByUser"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchema","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchemaCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -2584,7 +2584,7 @@ types:
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchemaSpec","type":"object","fields":[
     {"name":"distinguisherMethod","ref":"k8s.io/api/flowcontrol/v1.FlowDistinguisherMethod"},
-    {"name":"matchingPrecedence","type":"integer","format":"int32","writes":"0"},
+    {"name":"matchingPrecedence","type":"integer","format":"int32","limits":{"minimum":1,"maximum":10000},"writes":"0"},
     {"name":"priorityLevelConfiguration","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationReference","required":true,"writes":"{}"},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.PolicyRulesWithSubjects"},"go":"drops-zero"},
   ]}
@@ -2596,17 +2596,17 @@ types:
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.LimitResponse","type":"object","fields":[
     {"name":"queuing","ref":"k8s.io/api/flowcontrol/v1.QueuingConfiguration"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"enum":["Queue","Reject"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.LimitedPriorityLevelConfiguration","type":"object","fields":[
-    {"name":"borrowingLimitPercent","type":"integer","format":"int32"},
-    {"name":"lendablePercent","type":"integer","format":"int32"},
+    {"name":"borrowingLimitPercent","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"lendablePercent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100}},
     {"name":"limitResponse","ref":"k8s.io/api/flowcontrol/v1.LimitResponse","required":true,"writes":"{}"},
-    {"name":"nominalConcurrencyShares","type":"integer","format":"int32","writes":"null"},
+    {"name":"nominalConcurrencyShares","type":"integer","format":"int32","limits":{"minimum":0},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.NonResourcePolicyRule","type":"object","fields":[
     {"name":"nonResourceURLs","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
-    {"name":"verbs","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
+    {"name":"verbs","type":"array","items":{"type":"string","limits":{"enum":["*","create","delete","deletecollection","get","list","patch","proxy","update","watch"]}},"listType":"set","required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PolicyRulesWithSubjects","type":"object","fields":[
     {"name":"nonResourceRules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.NonResourcePolicyRule"},"go":"drops-zero"},
@@ -2616,9 +2616,9 @@ types:
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -2628,35 +2628,35 @@ types:
     {"name":"type","type":"string","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec","type":"object","fields":[
     {"name":"exempt","ref":"k8s.io/api/flowcontrol/v1.ExemptPriorityLevelConfiguration"},
     {"name":"limited","ref":"k8s.io/api/flowcontrol/v1.LimitedPriorityLevelConfiguration"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"enum":["Exempt","Limited"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus","type":"object","fields":[
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.QueuingConfiguration","type":"object","fields":[
-    {"name":"handSize","type":"integer","format":"int32","writes":"0"},
-    {"name":"queueLengthLimit","type":"integer","format":"int32","writes":"0"},
-    {"name":"queues","type":"integer","format":"int32","writes":"0"},
+    {"name":"handSize","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0"},
+    {"name":"queueLengthLimit","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0"},
+    {"name":"queues","type":"integer","format":"int32","limits":{"minimum":1,"maximum":10000000},"writes":"0"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.ResourcePolicyRule","type":"object","fields":[
     {"name":"apiGroups","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
     {"name":"clusterScope","type":"boolean","go":"drops-zero"},
     {"name":"namespaces","type":"array","items":{"type":"string"},"listType":"set","writes":"null"},
     {"name":"resources","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
-    {"name":"verbs","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
+    {"name":"verbs","type":"array","items":{"type":"string","limits":{"enum":["*","create","delete","deletecollection","get","list","patch","proxy","update","watch"]}},"listType":"set","required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.ServiceAccountSubject","type":"object","fields":[
     {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
+    {"name":"namespace","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.Subject","type":"object","fields":[
     {"name":"group","ref":"k8s.io/api/flowcontrol/v1.GroupSubject"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
+    {"name":"kind","type":"string","limits":{"enum":["Group","ServiceAccount","User"]},"required":true,"writes":"\"\""},
     {"name":"serviceAccount","ref":"k8s.io/api/flowcontrol/v1.ServiceAccountSubject"},
     {"name":"user","ref":"k8s.io/api/flowcontrol/v1.UserSubject"},
   ]}
@@ -2666,9 +2666,9 @@ types:
 - {"name":"k8s.io/api/lifecycle/v1alpha1.Eviction","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionPodReference","type":"object","fields":[
     {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
@@ -2677,9 +2677,9 @@ types:
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestPodReference","type":"object","fields":[
     {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
@@ -2738,22 +2738,22 @@ types:
 - {"name":"k8s.io/api/networking/v1.IPAddress","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.IPAddressSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IPAddressSpec","type":"object","fields":[
     {"name":"parentRef","ref":"k8s.io/api/networking/v1.ParentReference","required":true},
   ]}
 - {"name":"k8s.io/api/networking/v1.IPBlock","type":"object","fields":[
-    {"name":"cidr","type":"string","required":true,"writes":"\"\""},
-    {"name":"except","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","required":true,"writes":"\"\""},
+    {"name":"except","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.Ingress","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.IngressSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/networking/v1.IngressStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/networking/v1.IngressStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressBackend","type":"object","fields":[
     {"name":"resource","ref":"k8s.io/api/core/v1.TypedLocalObjectReference"},
@@ -2762,18 +2762,18 @@ types:
 - {"name":"k8s.io/api/networking/v1.IngressClass","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.IngressClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressClassParametersReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string"},
-    {"name":"scope","type":"string","writes":"null"},
+    {"name":"apiGroup","type":"string","format":"k8s-long-name"},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"namespace","type":"string","format":"k8s-short-name"},
+    {"name":"scope","type":"string","limits":{"enum":["Cluster","Namespace"]},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressClassSpec","type":"object","fields":[
-    {"name":"controller","type":"string","go":"drops-zero"},
+    {"name":"controller","type":"string","format":"domain-prefixed-path","limits":{"maxLength":250},"required":true,"go":"drops-zero"},
     {"name":"parameters","ref":"k8s.io/api/networking/v1.IngressClassParametersReference"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressLoadBalancerIngress","type":"object","fields":[
@@ -2794,12 +2794,12 @@ types:
     {"name":"http","ref":"k8s.io/api/networking/v1.HTTPIngressRuleValue"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressServiceBackend","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"port","ref":"k8s.io/api/networking/v1.ServiceBackendPort","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressSpec","type":"object","fields":[
     {"name":"defaultBackend","ref":"k8s.io/api/networking/v1.IngressBackend"},
-    {"name":"ingressClassName","type":"string"},
+    {"name":"ingressClassName","type":"string","format":"k8s-long-name"},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressRule"},"go":"drops-zero"},
     {"name":"tls","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressTLS"},"go":"drops-zero"},
   ]}
@@ -2808,12 +2808,12 @@ types:
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressTLS","type":"object","fields":[
     {"name":"hosts","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"secretName","type":"string","go":"drops-zero"},
+    {"name":"secretName","type":"string","format":"k8s-long-name","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicy","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.NetworkPolicySpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicyEgressRule","type":"object","fields":[
@@ -2830,35 +2830,35 @@ types:
     {"name":"podSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicyPort","type":"object","fields":[
-    {"name":"endPort","type":"integer","format":"int32"},
-    {"name":"port","type":"int-or-string","format":"int32"},
+    {"name":"endPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
+    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535}},
     {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]}},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicySpec","type":"object","fields":[
     {"name":"egress","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyEgressRule"},"go":"drops-zero"},
     {"name":"ingress","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyIngressRule"},"go":"drops-zero"},
     {"name":"podSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","writes":"{}"},
-    {"name":"policyTypes","type":"array","items":{"type":"string","limits":{"enum":["Egress","Ingress"]}},"go":"drops-zero"},
+    {"name":"policyTypes","type":"array","items":{"type":"string","limits":{"enum":["Egress","Ingress"]}},"limits":{"maxItems":2},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ParentReference","type":"object","fields":[
-    {"name":"group","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"resource","type":"string","required":true,"go":"drops-zero"},
+    {"name":"group","type":"string","format":"k8s-long-name","go":"drops-zero"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"go":"drops-zero"},
+    {"name":"namespace","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
+    {"name":"resource","type":"string","format":"k8s-path-segment-name","required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceBackendPort","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"number","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"name","type":"string","format":"port-name","go":"drops-zero"},
+    {"name":"number","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceCIDR","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/networking/v1.ServiceCIDRSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/networking/v1.ServiceCIDRStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/networking/v1.ServiceCIDRStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceCIDRSpec","type":"object","fields":[
-    {"name":"cidrs","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"cidrs","type":"array","items":{"type":"string","format":"canonical-cidr"},"limits":{"maxItems":2},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceCIDRStatus","type":"object","fields":[
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
@@ -2870,24 +2870,24 @@ types:
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"handler","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"overhead","ref":"k8s.io/api/node/v1.Overhead"},
     {"name":"scheduling","ref":"k8s.io/api/node/v1.Scheduling"},
   ]}
 - {"name":"k8s.io/api/node/v1.Scheduling","type":"object","fields":[
-    {"name":"nodeSelector","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"nodeSelector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/policy/v1.PodDisruptionBudget","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/policy/v1.PodDisruptionBudgetSpec","type":"object","fields":[
-    {"name":"maxUnavailable","type":"int-or-string","format":"int32"},
-    {"name":"minAvailable","type":"int-or-string","format":"int32"},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
+    {"name":"minAvailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
     {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
     {"name":"unhealthyPodEvictionPolicy","type":"string","limits":{"enum":["AlwaysAllow","IfHealthyBudget"]}},
   ]}
@@ -2901,19 +2901,19 @@ types:
     {"name":"observedGeneration","type":"integer","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.AggregationRule","type":"object","fields":[
-    {"name":"clusterRoleSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
+    {"name":"clusterRoleSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.ClusterRole","type":"object","fields":[
     {"name":"aggregationRule","ref":"k8s.io/api/rbac/v1.AggregationRule"},
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.ClusterRoleBinding","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}"},
     {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero"},
   ]}
@@ -2927,24 +2927,24 @@ types:
 - {"name":"k8s.io/api/rbac/v1.Role","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.RoleBinding","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}"},
     {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.RoleRef","type":"object","fields":[
-    {"name":"apiGroup","type":"string","writes":"\"\""},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","limits":{"enum":["rbac.authorization.k8s.io"]},"writes":"\"\""},
+    {"name":"kind","type":"string","limits":{"enum":["ClusterRole","Role"]},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/rbac/v1.Subject","type":"object","fields":[
     {"name":"apiGroup","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
+    {"name":"kind","type":"string","limits":{"enum":["Group","ServiceAccount","User"]},"required":true,"writes":"\"\""},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"namespace","type":"string","go":"drops-zero"},
   ]}
@@ -2982,7 +2982,7 @@ types:
     {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
   ]}
 - {"name":"k8s.io/api/resource/v1.CounterSet","type":"object","fields":[
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"required":true,"go":"drops-zero"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1.Device","type":"object","fields":[
@@ -2995,7 +2995,7 @@ types:
     {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1.DeviceCapacity"},"go":"drops-zero"},
     {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1.NodeAllocatableResource"},"go":"drops-zero"},
+    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero"},
     {"name":"nodeName","type":"string"},
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
     {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceTaint"},"go":"drops-zero"},
@@ -3011,13 +3011,13 @@ types:
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceAttribute","type":"object","limits":{"oneOf":[{"limits":{"requires":["bool"]}},{"limits":{"requires":["bools"]}},{"limits":{"requires":["int"]}},{"limits":{"requires":["ints"]}},{"limits":{"requires":["string"]}},{"limits":{"requires":["strings"]}},{"limits":{"requires":["version"]}},{"limits":{"requires":["versions"]}}]},"fields":[
     {"name":"bool","type":"boolean"},
-    {"name":"bools","type":"array","items":{"type":"boolean"},"go":"drops-zero"},
+    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero"},
     {"name":"int","type":"integer"},
-    {"name":"ints","type":"array","items":{"type":"integer"},"go":"drops-zero"},
+    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero"},
     {"name":"string","type":"string"},
-    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"go":"drops-zero"},
+    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero"},
     {"name":"version","type":"string"},
-    {"name":"versions","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceCapacity","type":"object","fields":[
     {"name":"requestPolicy","ref":"k8s.io/api/resource/v1.CapacityRequestPolicy"},
@@ -3035,7 +3035,7 @@ types:
 - {"name":"k8s.io/api/resource/v1.DeviceClass","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClassConfiguration","type":"object","fields":[
@@ -3052,9 +3052,9 @@ types:
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceCounterConsumption","type":"object","fields":[
-    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
+    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero"},
     {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"required":true,"go":"drops-zero"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceDerivedAttribute","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
@@ -3075,7 +3075,7 @@ types:
     {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\""},
     {"name":"request","type":"string","required":true,"writes":"\"\""},
     {"name":"shareID","type":"string","format":"k8s-uuid"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceSelector","type":"object","fields":[
@@ -3085,7 +3085,7 @@ types:
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements"},
     {"name":"count","type":"integer","go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
@@ -3100,9 +3100,9 @@ types:
 - {"name":"k8s.io/api/resource/v1.DeviceTaintRule","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceTaintRuleSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1.DeviceTaintRuleStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/resource/v1.DeviceTaintRuleStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintRuleSpec","type":"object","fields":[
     {"name":"deviceSelector","ref":"k8s.io/api/resource/v1.DeviceTaintSelector"},
@@ -3128,7 +3128,7 @@ types:
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements"},
     {"name":"count","type":"integer","go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
@@ -3158,9 +3158,9 @@ types:
 - {"name":"k8s.io/api/resource/v1.ResourceClaim","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1.ResourceClaimStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/resource/v1.ResourceClaimStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimConsumerReference","type":"object","fields":[
     {"name":"apiGroup","type":"string","go":"drops-zero"},
@@ -3179,11 +3179,11 @@ types:
 - {"name":"k8s.io/api/resource/v1.ResourceClaimTemplate","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourcePool","type":"object","fields":[
@@ -3194,7 +3194,7 @@ types:
 - {"name":"k8s.io/api/resource/v1.ResourceSlice","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceSliceSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceSliceSpec","type":"object","fields":[
@@ -3203,11 +3203,11 @@ types:
     {"name":"driver","type":"string","required":true,"writes":"\"\""},
     {"name":"nodeName","type":"string"},
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"partitionTypeAttribute","type":"string"},
+    {"name":"partitionTypeAttribute","type":"string","unchecked":true},
     {"name":"perDeviceNodeSelection","type":"boolean"},
     {"name":"pool","ref":"k8s.io/api/resource/v1.ResourcePool","required":true,"writes":"{}"},
     {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaint","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
@@ -3218,9 +3218,9 @@ types:
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintRule","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec","type":"object","fields":[
     {"name":"deviceSelector","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintSelector"},
@@ -3257,12 +3257,12 @@ types:
 - {"name":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus"},
+    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus","unchecked":true},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec","type":"object","fields":[
-    {"name":"defaultPartitionTypeAttribute","type":"string"},
+    {"name":"defaultPartitionTypeAttribute","type":"string","unchecked":true},
     {"name":"driver","type":"string","format":"k8s-long-name-caseless","required":true,"writes":"\"\""},
     {"name":"limit","type":"integer","format":"int32","limits":{"minimum":1,"maximum":1000},"default":"100"},
     {"name":"poolName","type":"string","format":"k8s-resource-pool-name"},
@@ -3306,7 +3306,7 @@ types:
     {"name":"bindsToNode","type":"boolean"},
     {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.DeviceCapacity"},"go":"drops-zero"},
     {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
-    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.NodeAllocatableResource"},"go":"drops-zero"},
+    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero"},
     {"name":"nodeName","type":"string"},
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
     {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceTaint"},"go":"drops-zero"},
@@ -3331,7 +3331,7 @@ types:
     {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CounterSet","type":"object","fields":[
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"required":true,"go":"drops-zero"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.Device","type":"object","fields":[
@@ -3349,13 +3349,13 @@ types:
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceAttribute","type":"object","limits":{"oneOf":[{"limits":{"requires":["bool"]}},{"limits":{"requires":["bools"]}},{"limits":{"requires":["int"]}},{"limits":{"requires":["ints"]}},{"limits":{"requires":["string"]}},{"limits":{"requires":["strings"]}},{"limits":{"requires":["version"]}},{"limits":{"requires":["versions"]}}]},"fields":[
     {"name":"bool","type":"boolean"},
-    {"name":"bools","type":"array","items":{"type":"boolean"},"go":"drops-zero"},
+    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero"},
     {"name":"int","type":"integer"},
-    {"name":"ints","type":"array","items":{"type":"integer"},"go":"drops-zero"},
+    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero"},
     {"name":"string","type":"string"},
-    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"go":"drops-zero"},
+    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero"},
     {"name":"version","type":"string"},
-    {"name":"versions","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceCapacity","type":"object","fields":[
     {"name":"requestPolicy","ref":"k8s.io/api/resource/v1beta1.CapacityRequestPolicy"},
@@ -3373,7 +3373,7 @@ types:
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClass","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClassConfiguration","type":"object","fields":[
@@ -3390,9 +3390,9 @@ types:
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceCounterConsumption","type":"object","fields":[
-    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
+    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero"},
     {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"required":true,"go":"drops-zero"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
@@ -3403,7 +3403,7 @@ types:
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements"},
     {"name":"count","type":"integer","go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","writes":"\"\""},
     {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
@@ -3420,7 +3420,7 @@ types:
     {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\""},
     {"name":"request","type":"string","required":true,"writes":"\"\""},
     {"name":"shareID","type":"string","format":"k8s-uuid"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceSelector","type":"object","fields":[
@@ -3430,7 +3430,7 @@ types:
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements"},
     {"name":"count","type":"integer","go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
@@ -3474,9 +3474,9 @@ types:
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaim","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1beta1.ResourceClaimStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/resource/v1beta1.ResourceClaimStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimConsumerReference","type":"object","fields":[
     {"name":"apiGroup","type":"string","go":"drops-zero"},
@@ -3495,11 +3495,11 @@ types:
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimTemplate","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourcePool","type":"object","fields":[
@@ -3510,7 +3510,7 @@ types:
 - {"name":"k8s.io/api/resource/v1beta1.ResourceSlice","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceSliceSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceSliceSpec","type":"object","fields":[
@@ -3519,11 +3519,11 @@ types:
     {"name":"driver","type":"string","required":true,"writes":"\"\""},
     {"name":"nodeName","type":"string","go":"drops-zero"},
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"partitionTypeAttribute","type":"string"},
+    {"name":"partitionTypeAttribute","type":"string","unchecked":true},
     {"name":"perDeviceNodeSelection","type":"boolean"},
     {"name":"pool","ref":"k8s.io/api/resource/v1beta1.ResourcePool","required":true,"writes":"{}"},
     {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.AllocatedDeviceStatus","type":"object","fields":[
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null"},
@@ -3559,7 +3559,7 @@ types:
     {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CounterSet","type":"object","fields":[
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"required":true,"go":"drops-zero"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.Device","type":"object","fields":[
@@ -3572,7 +3572,7 @@ types:
     {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.DeviceCapacity"},"go":"drops-zero"},
     {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.NodeAllocatableResource"},"go":"drops-zero"},
+    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero"},
     {"name":"nodeName","type":"string"},
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
     {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceTaint"},"go":"drops-zero"},
@@ -3588,13 +3588,13 @@ types:
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceAttribute","type":"object","limits":{"oneOf":[{"limits":{"requires":["bool"]}},{"limits":{"requires":["bools"]}},{"limits":{"requires":["int"]}},{"limits":{"requires":["ints"]}},{"limits":{"requires":["string"]}},{"limits":{"requires":["strings"]}},{"limits":{"requires":["version"]}},{"limits":{"requires":["versions"]}}]},"fields":[
     {"name":"bool","type":"boolean"},
-    {"name":"bools","type":"array","items":{"type":"boolean"},"go":"drops-zero"},
+    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero"},
     {"name":"int","type":"integer"},
-    {"name":"ints","type":"array","items":{"type":"integer"},"go":"drops-zero"},
+    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero"},
     {"name":"string","type":"string"},
-    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"go":"drops-zero"},
+    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero"},
     {"name":"version","type":"string"},
-    {"name":"versions","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceCapacity","type":"object","fields":[
     {"name":"requestPolicy","ref":"k8s.io/api/resource/v1beta2.CapacityRequestPolicy"},
@@ -3612,7 +3612,7 @@ types:
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClass","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClassConfiguration","type":"object","fields":[
@@ -3629,9 +3629,9 @@ types:
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceCounterConsumption","type":"object","fields":[
-    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
+    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero"},
     {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"required":true,"go":"drops-zero"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute","type":"object","fields":[
     {"name":"expression","type":"string","required":true,"writes":"\"\""},
@@ -3652,7 +3652,7 @@ types:
     {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\""},
     {"name":"request","type":"string","required":true,"writes":"\"\""},
     {"name":"shareID","type":"string","format":"k8s-uuid"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceSelector","type":"object","fields":[
@@ -3662,7 +3662,7 @@ types:
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements"},
     {"name":"count","type":"integer","go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
     {"name":"name","type":"string","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
@@ -3677,9 +3677,9 @@ types:
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintRule","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintRuleSpec","type":"object","fields":[
     {"name":"deviceSelector","ref":"k8s.io/api/resource/v1beta2.DeviceTaintSelector"},
@@ -3705,7 +3705,7 @@ types:
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements"},
     {"name":"count","type":"integer","go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
@@ -3735,9 +3735,9 @@ types:
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaim","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1beta2.ResourceClaimStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/resource/v1beta2.ResourceClaimStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimConsumerReference","type":"object","fields":[
     {"name":"apiGroup","type":"string","go":"drops-zero"},
@@ -3756,11 +3756,11 @@ types:
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimTemplate","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourcePool","type":"object","fields":[
@@ -3771,7 +3771,7 @@ types:
 - {"name":"k8s.io/api/resource/v1beta2.ResourceSlice","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceSliceSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceSliceSpec","type":"object","fields":[
@@ -3780,18 +3780,18 @@ types:
     {"name":"driver","type":"string","required":true,"writes":"\"\""},
     {"name":"nodeName","type":"string"},
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"partitionTypeAttribute","type":"string"},
+    {"name":"partitionTypeAttribute","type":"string","unchecked":true},
     {"name":"perDeviceNodeSelection","type":"boolean"},
     {"name":"pool","ref":"k8s.io/api/resource/v1beta2.ResourcePool","required":true,"writes":"{}"},
     {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"go":"drops-zero"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1.PriorityClass","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"description","type":"string","go":"drops-zero"},
     {"name":"globalDefault","type":"boolean","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
     {"name":"value","type":"integer","format":"int32","writes":"0"},
   ]}
@@ -3809,9 +3809,9 @@ types:
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroup","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints","type":"object","fields":[
     {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero"},
@@ -3823,7 +3823,7 @@ types:
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSpec","type":"object","fields":[
     {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.CompositeDisruptionMode","default":"{\"single\":{}}"},
     {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
     {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
     {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
     {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints"},
@@ -3838,7 +3838,7 @@ types:
     {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.CompositeDisruptionMode"},
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
     {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
     {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
     {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints"},
@@ -3854,9 +3854,9 @@ types:
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroup","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim","type":"object","limits":{"oneOf":[{"limits":{"requires":["resourceClaimName"]}},{"limits":{"requires":["resourceClaimTemplateName"]}}]},"fields":[
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
@@ -3876,27 +3876,27 @@ types:
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupSpec","type":"object","fields":[
     {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.DisruptionMode","default":"{\"single\":{}}"},
-    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
+    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name","unchecked":true},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
     {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
     {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","unchecked":true},
     {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
     {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadReference"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupStatus","type":"object","fields":[
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero"},
+    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate","type":"object","fields":[
     {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.DisruptionMode"},
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
     {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
     {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","writes":"null"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","unchecked":true,"writes":"null"},
     {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.SingleCompositeDisruptionMode","type":"object"}
@@ -3912,7 +3912,7 @@ types:
 - {"name":"k8s.io/api/scheduling/v1alpha3.Workload","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupAllDisruptionMode","type":"object"}
@@ -3942,7 +3942,7 @@ types:
     {"name":"workloadName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadSpec","type":"object","limits":{"oneOf":[{"limits":{"requires":["compositePodGroupTemplates"]}},{"limits":{"requires":["podGroupTemplates"]}}]},"fields":[
-    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
+    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"unchecked":true,"go":"drops-zero"},
     {"name":"controllerRef","ref":"k8s.io/api/scheduling/v1alpha3.TypedLocalObjectReference"},
     {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"writes":"null"},
   ]}
@@ -3969,7 +3969,7 @@ types:
     {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.CompositeDisruptionMode"},
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
     {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
     {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
     {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupSchedulingConstraints"},
@@ -3985,9 +3985,9 @@ types:
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroup","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/scheduling/v1beta1.PodGroupStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/scheduling/v1beta1.PodGroupStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim","type":"object","limits":{"oneOf":[{"limits":{"requires":["resourceClaimName"]}},{"limits":{"requires":["resourceClaimTemplateName"]}}]},"fields":[
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
@@ -4007,27 +4007,27 @@ types:
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupSpec","type":"object","fields":[
     {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.DisruptionMode","default":"{\"single\":{}}"},
-    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
+    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name","unchecked":true},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
     {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
     {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","unchecked":true},
     {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
     {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1beta1.WorkloadReference"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupStatus","type":"object","fields":[
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero"},
+    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate","type":"object","fields":[
     {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.DisruptionMode"},
     {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
     {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
     {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","writes":"null"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","unchecked":true,"writes":"null"},
     {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.SingleCompositeDisruptionMode","type":"object"}
@@ -4043,7 +4043,7 @@ types:
 - {"name":"k8s.io/api/scheduling/v1beta1.Workload","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.WorkloadSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.WorkloadReference","type":"object","fields":[
@@ -4051,67 +4051,67 @@ types:
     {"name":"workloadName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.WorkloadSpec","type":"object","limits":{"oneOf":[{"limits":{"requires":["compositePodGroupTemplates"]}},{"limits":{"requires":["podGroupTemplates"]}}]},"fields":[
-    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
+    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"unchecked":true,"go":"drops-zero"},
     {"name":"controllerRef","ref":"k8s.io/api/scheduling/v1beta1.TypedLocalObjectReference"},
     {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIDriver","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storage/v1.CSIDriverSpec","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIDriverSpec","type":"object","fields":[
     {"name":"attachRequired","type":"boolean"},
-    {"name":"fsGroupPolicy","type":"string"},
-    {"name":"nodeAllocatableUpdatePeriodSeconds","type":"integer"},
+    {"name":"fsGroupPolicy","type":"string","limits":{"enum":["File","None","ReadWriteOnceWithFSType"]}},
+    {"name":"nodeAllocatableUpdatePeriodSeconds","type":"integer","limits":{"minimum":10}},
     {"name":"podInfoOnMount","type":"boolean"},
     {"name":"preventPodSchedulingIfMissing","type":"boolean"},
     {"name":"requiresRepublish","type":"boolean"},
     {"name":"seLinuxMount","type":"boolean"},
     {"name":"serviceAccountTokenInSecrets","type":"boolean"},
     {"name":"storageCapacity","type":"boolean"},
-    {"name":"tokenRequests","type":"array","items":{"ref":"k8s.io/api/storage/v1.TokenRequest"},"go":"drops-zero"},
-    {"name":"volumeLifecycleModes","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
+    {"name":"tokenRequests","type":"array","items":{"ref":"k8s.io/api/storage/v1.TokenRequest"},"listType":"map","listKeys":["audience"],"unique":true,"go":"drops-zero"},
+    {"name":"volumeLifecycleModes","type":"array","items":{"type":"string","limits":{"enum":["Ephemeral","Persistent"]}},"listType":"set","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINode","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storage/v1.CSINodeSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storage/v1.CSINodeStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/storage/v1.CSINodeStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINodeDriver","type":"object","fields":[
     {"name":"allocatable","ref":"k8s.io/api/storage/v1.VolumeNodeResources"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeID","type":"string","required":true,"writes":"\"\""},
-    {"name":"topologyKeys","type":"array","items":{"type":"string"},"writes":"null"},
+    {"name":"name","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
+    {"name":"nodeID","type":"string","limits":{"maxLength":256},"required":true,"writes":"\"\""},
+    {"name":"topologyKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"listType":"set","unique":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINodeSpec","type":"object","fields":[
-    {"name":"drivers","type":"array","items":{"ref":"k8s.io/api/storage/v1.CSINodeDriver"},"listType":"map","listKeys":["name"],"required":true,"writes":"null"},
+    {"name":"drivers","type":"array","items":{"ref":"k8s.io/api/storage/v1.CSINodeDriver"},"listType":"map","listKeys":["name"],"unique":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINodeStatus","type":"object","fields":[
-    {"name":"storageHealth","type":"array","items":{"ref":"k8s.io/api/storage/v1.StorageHealth"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"storageHealth","type":"array","items":{"ref":"k8s.io/api/storage/v1.StorageHealth"},"listType":"map","listKeys":["name"],"unchecked":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIStorageCapacity","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"capacity","type":"int-or-string","format":"quantity"},
     {"name":"kind","type":"string","go":"drops-zero"},
     {"name":"maximumVolumeSize","type":"int-or-string","format":"quantity"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"nodeTopology","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"storageClassName","type":"string","required":true,"writes":"\"\""},
+    {"name":"storageClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/storage/v1.StorageClass","type":"object","fields":[
     {"name":"allowVolumeExpansion","type":"boolean"},
     {"name":"allowedTopologies","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorTerm"},"go":"drops-zero"},
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"mountOptions","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"parameters","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"parameters","type":"object","values":{"type":"string"},"limits":{"maxProperties":512},"go":"drops-zero"},
     {"name":"provisioner","type":"string","required":true,"writes":"\"\""},
-    {"name":"reclaimPolicy","type":"string","limits":{"enum":["Delete","Recycle","Retain"]}},
+    {"name":"reclaimPolicy","type":"string","limits":{"enum":["","Delete","Retain"]}},
     {"name":"volumeBindingMode","type":"string","limits":{"enum":["Immediate","WaitForFirstConsumer"]}},
   ]}
 - {"name":"k8s.io/api/storage/v1.StorageHealth","type":"object","fields":[
@@ -4127,23 +4127,23 @@ types:
     {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]}},
   ]}
 - {"name":"k8s.io/api/storage/v1.TokenRequest","type":"object","fields":[
-    {"name":"audience","type":"string","required":true,"writes":"\"\""},
-    {"name":"expirationSeconds","type":"integer"},
+    {"name":"audience","type":"string","writes":"\"\""},
+    {"name":"expirationSeconds","type":"integer","limits":{"minimum":600,"maximum":4294967296}},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachment","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storage/v1.VolumeAttachmentSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storage/v1.VolumeAttachmentStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/storage/v1.VolumeAttachmentStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachmentSource","type":"object","fields":[
     {"name":"inlineVolumeSpec","ref":"k8s.io/api/core/v1.PersistentVolumeSpec"},
-    {"name":"persistentVolumeName","type":"string"},
+    {"name":"persistentVolumeName","type":"string","format":"k8s-long-name"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachmentSpec","type":"object","fields":[
     {"name":"attacher","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"nodeName","type":"string","required":true,"writes":"\"\""},
+    {"name":"nodeName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
     {"name":"source","ref":"k8s.io/api/storage/v1.VolumeAttachmentSource","required":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachmentStatus","type":"object","fields":[
@@ -4156,8 +4156,8 @@ types:
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"driverName","type":"string","required":true,"writes":"\"\""},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
-    {"name":"parameters","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"parameters","type":"object","values":{"type":"string","limits":{"minLength":1}},"limits":{"maxProperties":512},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeError","type":"object","fields":[
     {"name":"errorCode","type":"integer","format":"int32"},
@@ -4165,14 +4165,14 @@ types:
     {"name":"time","type":"string","format":"date-time","writes":"null"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeNodeResources","type":"object","fields":[
-    {"name":"count","type":"integer","format":"int32"},
+    {"name":"count","type":"integer","format":"int32","limits":{"minimum":0}},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1.StorageVersionMigration","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1.StorageVersionMigrationSpec","type":"object","fields":[
     {"name":"resource","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","required":true,"writes":"{}"},
@@ -4184,9 +4184,9 @@ types:
 - {"name":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigration","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec","type":"object","fields":[
     {"name":"resource","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","required":true,"writes":"{}"},
@@ -4210,9 +4210,9 @@ types:
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
@@ -4263,7 +4263,7 @@ types:
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus","type":"object"}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresources","type":"object","fields":[
     {"name":"scale","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceScale"},
-    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus"},
+    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus","unchecked":true},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceValidation","type":"object","fields":[
     {"name":"openAPIV3Schema","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},
@@ -4353,17 +4353,17 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","type":"object","fields":[
-    {"name":"group","type":"string","required":true,"writes":"\"\""},
+    {"name":"group","type":"string","writes":"\"\""},
     {"name":"resource","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
     {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchLabels","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","In","NotIn"]},"required":true,"writes":"\"\""},
+    {"name":"values","type":"array","items":{"type":"string","format":"k8s-label-value"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.ManagedFieldsEntry","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
@@ -4392,19 +4392,19 @@ types:
     {"name":"uid","type":"string","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.OwnerReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","writes":"\"\""},
+    {"name":"apiVersion","type":"string","required":true,"writes":"\"\""},
     {"name":"blockOwnerDeletion","type":"boolean"},
     {"name":"controller","type":"boolean"},
-    {"name":"kind","type":"string","writes":"\"\""},
-    {"name":"name","type":"string","writes":"\"\""},
-    {"name":"uid","type":"string","writes":"\"\""},
+    {"name":"kind","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"uid","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
     {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
     {"name":"spec","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus","writes":"{}"},
+    {"name":"status","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus","unchecked":true,"writes":"{}"},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceCondition","type":"object","fields":[
     {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},

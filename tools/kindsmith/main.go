@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,14 +23,14 @@ const (
 // errFindings ends a command whose report has already said what is wrong.
 var errFindings = errors.New("the input has errors")
 
-// headroom is never touched, so it takes no memory. It counts as live heap,
-// which spaces collections out while little else is live. Raising GOGC would
-// do that too, and multiply the memory of a large document.
-var headroom []byte
-
 func main() {
-	headroom = make([]byte, 40<<20)
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	// This is never touched, so it takes no memory. It counts as live heap, which
+	// spaces collections out while little else is live. Raising GOGC would do
+	// that too, and multiply the memory of a large document.
+	headroom := make([]byte, 40<<20)
+	status := run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(headroom)
+	os.Exit(status)
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {

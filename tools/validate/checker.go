@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kindsmith/kindsmith/generated/catalog/tables"
+	"github.com/kindsmith/kindsmith/generated/k8s"
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
@@ -27,7 +28,8 @@ func newChecker(inputs []*input, options *Options) (*checker, error) {
 		return nil, err
 	}
 	release, err := parseRelease(options.KubernetesVersion)
-	catalog := declared.catalog(slices.Concat(options.Sources, tables.Sources))
+	// The built-in kinds come with their Go types, which their rules need.
+	catalog := declared.catalog(slices.Concat(options.Sources, []*kinds.Source{k8s.Source}, tables.Sources))
 	return &checker{catalog, declared.places, release, options.FailUnchecked, options.SourceLines}, err
 }
 

@@ -38,7 +38,7 @@ func readDeclarations(paths []string, inputs []*input) (*declarations, error) {
 	for _, in := range inputs {
 		for _, chunk := range in.withCRDs {
 			if !in.foreign {
-				d.addChunk(in, chunk) // its faults are reported when it is checked itself
+				_ = d.addChunk(in, chunk) // its faults are reported when it is checked itself
 			}
 		}
 		in.withCRDs = nil

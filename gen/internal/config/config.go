@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/kinds"
@@ -109,7 +110,7 @@ func (c *Config) check() kinds.Findings {
 		switch name := source.Name; {
 		case !packageName.MatchString(name) || token.IsKeyword(name):
 			fail(at+".name", "%q becomes a Go package's name: use lower-case letters and digits, and no Go keyword", name)
-		case strings.Contains(" "+CatalogPackage+" main init internal testdata vendor ", " "+name+" "):
+		case slices.Contains([]string{CatalogPackage, "main", "init", "internal", "testdata", "vendor"}, name):
 			fail(at+".name", "the package name %q is reserved; choose another", name)
 		case seen[name]:
 			fail(at+".name", "another source is named %q", name)

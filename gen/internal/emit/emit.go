@@ -20,6 +20,7 @@ import (
 
 const (
 	kindsPath   = "github.com/kindsmith/kindsmith/kinds"
+	builtinPath = kindsPath + "/builtin"
 	runtimePath = "k8s.io/apimachinery/pkg/runtime"
 	// tablesPackage is the sub-package that imports no upstream type.
 	tablesPackage = "tables"

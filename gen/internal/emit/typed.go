@@ -47,6 +47,10 @@ func typedKind(f *jen.File, k *model.Kind, tables string) {
 	if k.HasList {
 		fields = append(fields, jen.Id("List").Op(":").Parens(jen.Op("*").Qual(k.Package, k.Kind.Kind+"List")).Call(jen.Nil()))
 	}
+	if k.Builtin() {
+		f.ImportName(builtinPath, "builtin")
+		fields = append(fields, jen.Id("Validate").Op(":").Qual(builtinPath, "Validate"))
+	}
 	document(f, k, "%s describes %s, whose Go type is [%s.%s].", descriptor, k, alias(k.Package), k.Kind.Kind)
 	f.Var().Id(descriptor).Op("=").Op("&").Qual(kindsPath, "Typed").Index(object()).Values(fields...)
 

@@ -49,6 +49,7 @@ func Source(program *load.Program, packages []*load.Package) (*model.Source, err
 			}
 			k.Schema = b.schema(load.KindType(pkg, name), name)
 			k.DropsStatus = b.types[k.Schema.Ref].Field("status") != nil
+			k.NameFormat = b.nameFormat(k)
 			groupKind := k.GroupVersionKind().GroupKind()
 			versions[groupKind] = append(versions[groupKind], k)
 			source.Kinds = append(source.Kinds, model.NewKind(k, pkg.Types, pkg.Module.Path))
@@ -127,23 +128,6 @@ func threeAfter(release string) string {
 func reached(release *version.Version, milestone string) bool {
 	parsed, err := version.ParseGeneric(milestone)
 	return err == nil && release.AtLeast(parsed)
-}
-
-// kindException corrects what the tags say of a kind, or of a whole version.
-type kindException struct {
-	// name is an apiVersion, alone or with a kind.
-	name      string
-	notStored bool
-	removedIn string
-	reason    string
-}
-
-var kindExceptions = []kindException{
-	{name: "v1 ComponentStatus", notStored: true, reason: "the server computes it on each read"},
-	{name: "node.k8s.io/v1alpha1", removedIn: "1.24", reason: "it has no lifecycle tags, and that release stopped serving it"},
-	{name: "rbac.authorization.k8s.io/v1alpha1", removedIn: "1.23", reason: "it has no lifecycle tags, and that release stopped serving it"},
-	{name: "internal.apiserver.k8s.io/v1alpha1", reason: "it has no lifecycle tags, and is still served"},
-	{name: "scheduling.k8s.io/v1alpha3", reason: "it has no lifecycle tags, and is still served"},
 }
 
 func (b *builder) kindException(k *kinds.Kind) kindException {

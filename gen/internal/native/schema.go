@@ -70,8 +70,8 @@ func (b *builder) object(t types.Type) (name string) {
 		if field.DropsZero() {
 			row.Go = kinds.DropsZero
 		}
-		// Metadata inside an object is read and, but for its labels, never checked.
-		if name != load.ObjectMeta && name != ownerReference {
+		// A create drops the status, and the rules of metadata depend on what it describes.
+		if row.Unchecked = row.Ref == load.ObjectMeta || field.Key == "status" && row.Ref != ""; name != load.ObjectMeta {
 			b.applyFieldTags(&row, field, at, unions)
 			b.applyFacts(&row, at)
 		}
@@ -80,8 +80,6 @@ func (b *builder) object(t types.Type) (name string) {
 	b.applyUnions(definition, unions)
 	return name
 }
-
-const ownerReference = "k8s.io/apimachinery/pkg/apis/meta/v1.OwnerReference"
 
 // enum returns the values of a named type's constants.
 func enum(t types.Type) []any {

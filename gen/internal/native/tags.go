@@ -38,12 +38,11 @@ var tagsWithoutEffect = map[string]string{
 	"k8s:ifEnabled":          "it depends on a feature gate",
 	"k8s:ifDisabled":         "it depends on a feature gate",
 	"k8s:item":               "it is only on status, which a create drops",
-	"k8s:subfield":           "it is only on metadata, whose rules for names are in kinds/builtin",
+	"k8s:subfield":           "it is only on metadata, whose names follow nameFormats",
 	"k8s:modeDiscriminator":  "it compares fields, which kinds/builtin does",
 	"k8s:ifMode":             "it compares fields, which kinds/builtin does",
 	"k8s:dependentRequired":  "it compares fields, which kinds/builtin does",
 	"k8s:dependentForbidden": "it compares fields, which kinds/builtin does",
-	"k8s:eachKey":            "it checks a map's keys, which kinds/builtin does",
 	"k8s:conversion-gen":     "it is for upstream's conversions",
 }
 
@@ -54,12 +53,20 @@ func (b *builder) applyFieldTags(row *kinds.Schema, field load.Field, at string,
 	if value, ok := load.Tag(lines, "default"); ok {
 		row.Default = b.defaultJSON(value, field, at)
 	}
+	if gates, ok := load.Tag(lines, "featureGate"); ok {
+		row.Unchecked = b.isGatedOff(gates, at)
+	}
 	// As in upstream's OpenAPI, a field without either tag is required unless Go may omit it.
 	row.Required = t.required || !t.optional && !field.Omits()
 	// The server cannot tell 0 or false from an absent field, and mostly accepts them.
 	if (row.Type == kinds.Integer || row.Type == kinds.Boolean || row.Type == kinds.IntOrString) && !load.IsPointer(field.Type()) {
 		row.Required = t.nonZero
 	}
+}
+
+func isFormat(name string) bool {
+	_, known := kinds.FormatProblem(name, "")
+	return known
 }
 
 func (b *builder) applyTags(t *target, lines []string) {
@@ -101,7 +108,13 @@ func (b *builder) applyTag(t *target, tag codetags.Tag) {
 			row.ListKeys = append(row.ListKeys, tag.Value)
 		}
 	case "format":
-		row.Format = tag.Value
+		if row.Format = tag.Value; !isFormat(tag.Value) {
+			b.errs = append(b.errs, fmt.Errorf("%s has the unknown format %s; teach it to package kinds", t.at, tag.Value))
+		}
+	case "eachKey":
+		var keys kinds.Schema
+		b.applyTag(&target{row: &keys, at: t.at}, *tag.ValueTag)
+		limits(row).KeyFormat = keys.Format
 	case "minimum":
 		limits(row).Minimum = number
 	case "maximum":

@@ -34,14 +34,14 @@ var MutatingAdmissionPolicyBindingV1beta1Kind = kinds.Kind{
 }
 var typesAdmissionregistrationK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/admissionregistration/v1beta1.ApplyConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "expression", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "expression", Type: kinds.String, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.JSONPatch", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "expression", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "expression", Type: kinds.String, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.MatchCondition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "expression", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-label-key", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.MatchResources", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "excludeResourceRules", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations"}, Go: kinds.DropsZero},
@@ -53,27 +53,27 @@ var typesAdmissionregistrationK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "matchResources", Ref: "k8s.io/api/admissionregistration/v1beta1.MatchResources"},
 		{Name: "paramRef", Ref: "k8s.io/api/admissionregistration/v1beta1.ParamRef"},
-		{Name: "policyName", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "policyName", Type: kinds.String, Format: "k8s-long-name", Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "failurePolicy", Type: kinds.String},
-		{Name: "matchConditions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1beta1.MatchCondition"}, ListType: "map", ListKeys: []string{"name"}, Go: kinds.DropsZero},
-		{Name: "matchConstraints", Ref: "k8s.io/api/admissionregistration/v1beta1.MatchResources"},
-		{Name: "mutations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1beta1.Mutation"}, Go: kinds.DropsZero},
+		{Name: "matchConditions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1beta1.MatchCondition"}, ListType: "map", ListKeys: []string{"name"}, Unique: true, Limits: &kinds.Limits{MaxItems: "64"}, Go: kinds.DropsZero},
+		{Name: "matchConstraints", Ref: "k8s.io/api/admissionregistration/v1beta1.MatchResources", Required: true},
+		{Name: "mutations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1beta1.Mutation"}, Required: true, Go: kinds.DropsZero},
 		{Name: "paramKind", Ref: "k8s.io/api/admissionregistration/v1beta1.ParamKind"},
-		{Name: "reinvocationPolicy", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"IfNeeded", "Never"}}, Go: kinds.DropsZero},
+		{Name: "reinvocationPolicy", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"IfNeeded", "Never"}}, Required: true, Go: kinds.DropsZero},
 		{Name: "variables", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/admissionregistration/v1beta1.Variable"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.Mutation", Type: kinds.Object, Fields: []kinds.Schema{
@@ -82,25 +82,25 @@ var typesAdmissionregistrationK8sIoV1beta1 = []kinds.Schema{
 		{Name: "patchType", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"ApplyConfiguration", "JSONPatch"}}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "apiGroups", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
-		{Name: "apiVersions", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
-		{Name: "operations", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "CONNECT", "CREATE", "DELETE", "UPDATE"}}}, Go: kinds.DropsZero},
-		{Name: "resourceNames", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
-		{Name: "resources", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
+		{Name: "apiGroups", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Required: true, Go: kinds.DropsZero},
+		{Name: "apiVersions", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{MinLength: "1"}}, Required: true, Go: kinds.DropsZero},
+		{Name: "operations", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "CONNECT", "CREATE", "DELETE", "UPDATE"}}}, Required: true, Go: kinds.DropsZero},
+		{Name: "resourceNames", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Format: "k8s-path-segment-name"}, ListType: "set", Unique: true, Go: kinds.DropsZero},
+		{Name: "resources", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{MinLength: "1"}}, Required: true, Go: kinds.DropsZero},
 		{Name: "scope", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "Cluster", "Namespaced"}}},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.ParamKind", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "apiVersion", Type: kinds.String, Required: true, Go: kinds.DropsZero},
+		{Name: "kind", Type: kinds.String, Limits: &kinds.Limits{Pattern: "^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$", MaxLength: "63"}, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.ParamRef", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "name", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "name", Type: kinds.String, Format: "k8s-path-segment-name", Go: kinds.DropsZero},
 		{Name: "namespace", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "parameterNotFoundAction", Type: kinds.String},
+		{Name: "parameterNotFoundAction", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Allow", "Deny"}}, Required: true},
 		{Name: "selector", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
 	}},
 	{Name: "k8s.io/api/admissionregistration/v1beta1.Variable", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "expression", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Limits: &kinds.Limits{Pattern: "^[_a-zA-Z][_a-zA-Z0-9]*$"}, Required: true, Writes: `""`},
 	}},
 }

@@ -37,9 +37,9 @@ var typesApiextensionsK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionCondition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "lastTransitionTime", Type: kinds.String, Format: "date-time", Writes: "null"},
@@ -90,7 +90,7 @@ var typesApiextensionsK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus", Type: kinds.Object},
 	{Name: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresources", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "scale", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceScale"},
-		{Name: "status", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus"},
+		{Name: "status", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus", Unchecked: true},
 	}},
 	{Name: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceValidation", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "openAPIV3Schema", Ref: "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},

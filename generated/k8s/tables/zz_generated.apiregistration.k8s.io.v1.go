@@ -16,6 +16,7 @@ var APIServiceKind = kinds.Kind{
 	Module:      "k8s.io/kube-aggregator",
 	GoType:      "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.10"},
+	NameFormat:  "k8s-path-segment-name",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "apiservice"},
 	Schema:      kinds.Schema{Ref: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService"},
@@ -25,9 +26,9 @@ var typesApiregistrationK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceSpec", Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceCondition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "lastTransitionTime", Type: kinds.String, Format: "date-time", Writes: "null"},

@@ -22,21 +22,21 @@ var HorizontalPodAutoscalerV1Kind = kinds.Kind{
 var typesAutoscalingV1 = []kinds.Schema{
 	{Name: "k8s.io/api/autoscaling/v1.CrossVersionObjectReference", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "kind", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "kind", Type: kinds.String, Format: "k8s-path-segment-name", Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-path-segment-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "maxReplicas", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Required: true, Writes: "0"},
-		{Name: "minReplicas", Type: kinds.Integer, Format: "int32"},
+		{Name: "minReplicas", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0"}},
 		{Name: "scaleTargetRef", Ref: "k8s.io/api/autoscaling/v1.CrossVersionObjectReference", Required: true, Writes: "{}"},
-		{Name: "targetCPUUtilizationPercentage", Type: kinds.Integer, Format: "int32"},
+		{Name: "targetCPUUtilizationPercentage", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}},
 	}},
 	{Name: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "currentCPUUtilizationPercentage", Type: kinds.Integer, Format: "int32"},

@@ -23,7 +23,7 @@ var HorizontalPodAutoscalerKind = kinds.Kind{
 }
 var typesAutoscalingV2 = []kinds.Schema{
 	{Name: "k8s.io/api/autoscaling/v2.ContainerResourceMetricSource", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "container", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "container", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "target", Ref: "k8s.io/api/autoscaling/v2.MetricTarget", Required: true, Writes: "{}"},
 	}},
@@ -34,8 +34,8 @@ var typesAutoscalingV2 = []kinds.Schema{
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.CrossVersionObjectReference", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "kind", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "kind", Type: kinds.String, Format: "k8s-path-segment-name", Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-path-segment-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.ExternalMetricSource", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "metric", Ref: "k8s.io/api/autoscaling/v2.MetricIdentifier", Required: true, Writes: "{}"},
@@ -46,22 +46,22 @@ var typesAutoscalingV2 = []kinds.Schema{
 		{Name: "metric", Ref: "k8s.io/api/autoscaling/v2.MetricIdentifier", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.HPAScalingPolicy", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "periodSeconds", Type: kinds.Integer, Format: "int32", Writes: "0"},
-		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "value", Type: kinds.Integer, Format: "int32", Writes: "0"},
+		{Name: "periodSeconds", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1", Maximum: "1800"}, Required: true, Writes: "0"},
+		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Percent", "Pods"}}, Required: true, Writes: `""`},
+		{Name: "value", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Required: true, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.HPAScalingRules", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "policies", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/autoscaling/v2.HPAScalingPolicy"}, Go: kinds.DropsZero},
-		{Name: "selectPolicy", Type: kinds.String},
-		{Name: "stabilizationWindowSeconds", Type: kinds.Integer, Format: "int32"},
+		{Name: "selectPolicy", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Disabled", "Max", "Min"}}},
+		{Name: "stabilizationWindowSeconds", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0", Maximum: "3600"}},
 		{Name: "tolerance", Type: kinds.IntOrString, Format: "quantity"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerBehavior", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "scaleDown", Ref: "k8s.io/api/autoscaling/v2.HPAScalingRules"},
@@ -79,7 +79,7 @@ var typesAutoscalingV2 = []kinds.Schema{
 		{Name: "behavior", Ref: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerBehavior"},
 		{Name: "maxReplicas", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Required: true, Writes: "0"},
 		{Name: "metrics", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/autoscaling/v2.MetricSpec"}, Go: kinds.DropsZero},
-		{Name: "minReplicas", Type: kinds.Integer, Format: "int32"},
+		{Name: "minReplicas", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0"}},
 		{Name: "scaleTargetRef", Ref: "k8s.io/api/autoscaling/v2.CrossVersionObjectReference", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus", Type: kinds.Object, Fields: []kinds.Schema{
@@ -91,8 +91,8 @@ var typesAutoscalingV2 = []kinds.Schema{
 		{Name: "observedGeneration", Type: kinds.Integer},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.MetricIdentifier", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "selector", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+		{Name: "name", Type: kinds.String, Format: "k8s-path-segment-name", Required: true, Writes: `""`},
+		{Name: "selector", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector", Unchecked: true},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.MetricSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "containerResource", Ref: "k8s.io/api/autoscaling/v2.ContainerResourceMetricSource"},
@@ -100,7 +100,7 @@ var typesAutoscalingV2 = []kinds.Schema{
 		{Name: "object", Ref: "k8s.io/api/autoscaling/v2.ObjectMetricSource"},
 		{Name: "pods", Ref: "k8s.io/api/autoscaling/v2.PodsMetricSource"},
 		{Name: "resource", Ref: "k8s.io/api/autoscaling/v2.ResourceMetricSource"},
-		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"ContainerResource", "External", "Object", "Pods", "Resource"}}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.MetricStatus", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "containerResource", Ref: "k8s.io/api/autoscaling/v2.ContainerResourceMetricStatus"},
@@ -111,9 +111,9 @@ var typesAutoscalingV2 = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.MetricTarget", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "averageUtilization", Type: kinds.Integer, Format: "int32"},
+		{Name: "averageUtilization", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}},
 		{Name: "averageValue", Type: kinds.IntOrString, Format: "quantity"},
-		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"AverageValue", "Utilization", "Value"}}, Required: true, Writes: `""`},
 		{Name: "value", Type: kinds.IntOrString, Format: "quantity"},
 	}},
 	{Name: "k8s.io/api/autoscaling/v2.MetricValueStatus", Type: kinds.Object, Fields: []kinds.Schema{

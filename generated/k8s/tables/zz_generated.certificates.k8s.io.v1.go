@@ -16,6 +16,7 @@ var CertificateSigningRequestKind = kinds.Kind{
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/certificates/v1.CertificateSigningRequest",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.19"},
+	NameFormat:  "k8s-path-segment-name",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "certificatesigningrequest"},
 	Schema:      kinds.Schema{Ref: "k8s.io/api/certificates/v1.CertificateSigningRequest"},
@@ -33,6 +34,7 @@ var ClusterTrustBundleKind = kinds.Kind{
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/certificates/v1.ClusterTrustBundle",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.37"},
+	NameFormat: "k8s-path-segment-name",
 	Projection: kinds.Projection{Name: "clustertrustbundle"},
 	Schema:     kinds.Schema{Ref: "k8s.io/api/certificates/v1.ClusterTrustBundle"},
 	Table:      &table,
@@ -58,9 +60,9 @@ var typesCertificatesK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/certificates/v1.CertificateSigningRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1.CertificateSigningRequestSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/certificates/v1.CertificateSigningRequestStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/certificates/v1.CertificateSigningRequestStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/certificates/v1.CertificateSigningRequestCondition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "lastTransitionTime", Type: kinds.String, Format: "date-time", Writes: "null"},
@@ -71,13 +73,13 @@ var typesCertificatesK8sIoV1 = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/certificates/v1.CertificateSigningRequestSpec", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "expirationSeconds", Type: kinds.Integer, Format: "int32"},
+		{Name: "expirationSeconds", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "600"}},
 		{Name: "extra", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}}, Go: kinds.DropsZero},
 		{Name: "groups", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
 		{Name: "request", Type: kinds.String, Format: "byte", Required: true, Writes: "null"},
 		{Name: "signerName", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "uid", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "usages", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"any", "cert sign", "client auth", "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping"}}}, Go: kinds.DropsZero},
+		{Name: "usages", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"any", "cert sign", "client auth", "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping"}}}, ListType: "set", Unique: true, Required: true, Go: kinds.DropsZero},
 		{Name: "username", Type: kinds.String, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/certificates/v1.CertificateSigningRequestStatus", Type: kinds.Object, Fields: []kinds.Schema{
@@ -87,7 +89,7 @@ var typesCertificatesK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/certificates/v1.ClusterTrustBundle", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1.ClusterTrustBundleSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/certificates/v1.ClusterTrustBundleSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -97,9 +99,9 @@ var typesCertificatesK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/certificates/v1.PodCertificateRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1.PodCertificateRequestSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/certificates/v1.PodCertificateRequestStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/certificates/v1.PodCertificateRequestStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/certificates/v1.PodCertificateRequestSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "maxExpirationSeconds", Type: kinds.Integer, Format: "int32", Default: "86400"},

@@ -7,16 +7,17 @@ import "github.com/kindsmith/kindsmith/kinds"
 
 // ClusterTrustBundleV1beta1Kind is the table of certificates.k8s.io/v1beta1 ClusterTrustBundle.
 var ClusterTrustBundleV1beta1Kind = kinds.Kind{
-	Group:     "certificates.k8s.io",
-	Version:   "v1beta1",
-	Kind:      "ClusterTrustBundle",
-	Scope:     kinds.Cluster,
-	Origin:    kinds.FromTags,
-	Module:    "k8s.io/api",
-	GoType:    "k8s.io/api/certificates/v1beta1.ClusterTrustBundle",
-	Lifecycle: kinds.Lifecycle{Introduced: "1.33", DeprecatedIn: "1.37", RemovedIn: "1.40", Deprecated: true, Replacement: "certificates.k8s.io/v1 ClusterTrustBundle"},
-	Schema:    kinds.Schema{Ref: "k8s.io/api/certificates/v1beta1.ClusterTrustBundle"},
-	Table:     &table,
+	Group:      "certificates.k8s.io",
+	Version:    "v1beta1",
+	Kind:       "ClusterTrustBundle",
+	Scope:      kinds.Cluster,
+	Origin:     kinds.FromTags,
+	Module:     "k8s.io/api",
+	GoType:     "k8s.io/api/certificates/v1beta1.ClusterTrustBundle",
+	Lifecycle:  kinds.Lifecycle{Introduced: "1.33", DeprecatedIn: "1.37", RemovedIn: "1.40", Deprecated: true, Replacement: "certificates.k8s.io/v1 ClusterTrustBundle"},
+	NameFormat: "k8s-path-segment-name",
+	Schema:     kinds.Schema{Ref: "k8s.io/api/certificates/v1beta1.ClusterTrustBundle"},
+	Table:      &table,
 }
 
 // PodCertificateRequestV1beta1Kind is the table of certificates.k8s.io/v1beta1 PodCertificateRequest.
@@ -37,7 +38,7 @@ var typesCertificatesK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/certificates/v1beta1.ClusterTrustBundle", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -47,9 +48,9 @@ var typesCertificatesK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/certificates/v1beta1.PodCertificateRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "maxExpirationSeconds", Type: kinds.Integer, Format: "int32", Default: "86400"},

@@ -24,16 +24,16 @@ var typesCoordinationK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/coordination/v1.Lease", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/coordination/v1.LeaseSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/coordination/v1.LeaseSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "acquireTime", Type: kinds.String, Format: "micro-time"},
 		{Name: "holderIdentity", Type: kinds.String},
-		{Name: "leaseDurationSeconds", Type: kinds.Integer, Format: "int32"},
-		{Name: "leaseTransitions", Type: kinds.Integer, Format: "int32"},
-		{Name: "preferredHolder", Type: kinds.String},
+		{Name: "leaseDurationSeconds", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}},
+		{Name: "leaseTransitions", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0"}},
+		{Name: "preferredHolder", Type: kinds.String, Unchecked: true},
 		{Name: "renewTime", Type: kinds.String, Format: "micro-time"},
-		{Name: "strategy", Type: kinds.String},
+		{Name: "strategy", Type: kinds.String, Unchecked: true},
 	}},
 }

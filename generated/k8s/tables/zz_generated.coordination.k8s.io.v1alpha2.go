@@ -7,22 +7,23 @@ import "github.com/kindsmith/kindsmith/kinds"
 
 // LeaseCandidateV1alpha2Kind is the table of coordination.k8s.io/v1alpha2 LeaseCandidate.
 var LeaseCandidateV1alpha2Kind = kinds.Kind{
-	Group:     "coordination.k8s.io",
-	Version:   "v1alpha2",
-	Kind:      "LeaseCandidate",
-	Scope:     kinds.Namespaced,
-	Origin:    kinds.FromTags,
-	Module:    "k8s.io/api",
-	GoType:    "k8s.io/api/coordination/v1alpha2.LeaseCandidate",
-	Lifecycle: kinds.Lifecycle{Introduced: "1.32", DeprecatedIn: "1.35", RemovedIn: "1.38", Deprecated: true},
-	Schema:    kinds.Schema{Ref: "k8s.io/api/coordination/v1alpha2.LeaseCandidate"},
-	Table:     &table,
+	Group:      "coordination.k8s.io",
+	Version:    "v1alpha2",
+	Kind:       "LeaseCandidate",
+	Scope:      kinds.Namespaced,
+	Origin:     kinds.FromTags,
+	Module:     "k8s.io/api",
+	GoType:     "k8s.io/api/coordination/v1alpha2.LeaseCandidate",
+	Lifecycle:  kinds.Lifecycle{Introduced: "1.32", DeprecatedIn: "1.35", RemovedIn: "1.38", Deprecated: true},
+	NameFormat: "k8s-path-segment-name",
+	Schema:     kinds.Schema{Ref: "k8s.io/api/coordination/v1alpha2.LeaseCandidate"},
+	Table:      &table,
 }
 var typesCoordinationK8sIoV1alpha2 = []kinds.Schema{
 	{Name: "k8s.io/api/coordination/v1alpha2.LeaseCandidate", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec", Type: kinds.Object, Fields: []kinds.Schema{

@@ -16,6 +16,7 @@ var LeaseCandidateKind = kinds.Kind{
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/coordination/v1beta1.LeaseCandidate",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.33", DeprecatedIn: "1.36", RemovedIn: "1.39", Deprecated: true},
+	NameFormat: "k8s-path-segment-name",
 	Projection: kinds.Projection{Name: "leasecandidate"},
 	Schema:     kinds.Schema{Ref: "k8s.io/api/coordination/v1beta1.LeaseCandidate"},
 	Table:      &table,
@@ -24,7 +25,7 @@ var typesCoordinationK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/coordination/v1beta1.LeaseCandidate", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/coordination/v1beta1.LeaseCandidateSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/coordination/v1beta1.LeaseCandidateSpec", Type: kinds.Object, Fields: []kinds.Schema{

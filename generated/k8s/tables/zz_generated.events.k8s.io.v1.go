@@ -22,7 +22,7 @@ var EventsEventKind = kinds.Kind{
 }
 var typesEventsK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/events/v1.Event", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "action", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "action", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "128"}, Required: true, Go: kinds.DropsZero},
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "deprecatedCount", Type: kinds.Integer, Format: "int32", Go: kinds.DropsZero},
 		{Name: "deprecatedFirstTimestamp", Type: kinds.String, Format: "date-time", Writes: "null"},
@@ -30,18 +30,18 @@ var typesEventsK8sIoV1 = []kinds.Schema{
 		{Name: "deprecatedSource", Ref: "k8s.io/api/core/v1.EventSource", Writes: "{}"},
 		{Name: "eventTime", Type: kinds.String, Format: "micro-time", Required: true, Writes: "null"},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
-		{Name: "note", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "reason", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
+		{Name: "note", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "1024"}, Go: kinds.DropsZero},
+		{Name: "reason", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "128"}, Required: true, Go: kinds.DropsZero},
 		{Name: "regarding", Ref: "k8s.io/api/core/v1.ObjectReference", Writes: "{}"},
 		{Name: "related", Ref: "k8s.io/api/core/v1.ObjectReference"},
-		{Name: "reportingController", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "reportingInstance", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "reportingController", Type: kinds.String, Format: "k8s-label-key", Required: true, Go: kinds.DropsZero},
+		{Name: "reportingInstance", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "128"}, Required: true, Go: kinds.DropsZero},
 		{Name: "series", Ref: "k8s.io/api/events/v1.EventSeries"},
-		{Name: "type", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Normal", "Warning"}}, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/events/v1.EventSeries", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "count", Type: kinds.Integer, Format: "int32", Writes: "0"},
+		{Name: "count", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "2"}, Required: true, Writes: "0"},
 		{Name: "lastObservedTime", Type: kinds.String, Format: "micro-time", Required: true, Writes: "null"},
 	}},
 }

@@ -40,18 +40,18 @@ var PriorityLevelConfigurationKind = kinds.Kind{
 }
 var typesFlowcontrolApiserverK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/flowcontrol/v1.ExemptPriorityLevelConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "lendablePercent", Type: kinds.Integer, Format: "int32"},
-		{Name: "nominalConcurrencyShares", Type: kinds.Integer, Format: "int32"},
+		{Name: "lendablePercent", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0", Maximum: "100"}},
+		{Name: "nominalConcurrencyShares", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0"}},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.FlowDistinguisherMethod", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"ByNamespace", "ByUser"}}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.FlowSchema", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/flowcontrol/v1.FlowSchemaSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/flowcontrol/v1.FlowSchemaStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/flowcontrol/v1.FlowSchemaStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.FlowSchemaCondition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "lastTransitionTime", Type: kinds.String, Format: "date-time", Writes: "null"},
@@ -62,7 +62,7 @@ var typesFlowcontrolApiserverK8sIoV1 = []kinds.Schema{
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.FlowSchemaSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "distinguisherMethod", Ref: "k8s.io/api/flowcontrol/v1.FlowDistinguisherMethod"},
-		{Name: "matchingPrecedence", Type: kinds.Integer, Format: "int32", Writes: "0"},
+		{Name: "matchingPrecedence", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1", Maximum: "10000"}, Writes: "0"},
 		{Name: "priorityLevelConfiguration", Ref: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationReference", Required: true, Writes: "{}"},
 		{Name: "rules", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/flowcontrol/v1.PolicyRulesWithSubjects"}, Go: kinds.DropsZero},
 	}},
@@ -74,17 +74,17 @@ var typesFlowcontrolApiserverK8sIoV1 = []kinds.Schema{
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.LimitResponse", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "queuing", Ref: "k8s.io/api/flowcontrol/v1.QueuingConfiguration"},
-		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Queue", "Reject"}}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.LimitedPriorityLevelConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "borrowingLimitPercent", Type: kinds.Integer, Format: "int32"},
-		{Name: "lendablePercent", Type: kinds.Integer, Format: "int32"},
+		{Name: "borrowingLimitPercent", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0"}},
+		{Name: "lendablePercent", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0", Maximum: "100"}},
 		{Name: "limitResponse", Ref: "k8s.io/api/flowcontrol/v1.LimitResponse", Required: true, Writes: "{}"},
-		{Name: "nominalConcurrencyShares", Type: kinds.Integer, Format: "int32", Writes: "null"},
+		{Name: "nominalConcurrencyShares", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0"}, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.NonResourcePolicyRule", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "nonResourceURLs", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Required: true, Writes: "null"},
-		{Name: "verbs", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Required: true, Writes: "null"},
+		{Name: "verbs", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "create", "delete", "deletecollection", "get", "list", "patch", "proxy", "update", "watch"}}}, ListType: "set", Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.PolicyRulesWithSubjects", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "nonResourceRules", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/flowcontrol/v1.NonResourcePolicyRule"}, Go: kinds.DropsZero},
@@ -94,9 +94,9 @@ var typesFlowcontrolApiserverK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationCondition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "lastTransitionTime", Type: kinds.String, Format: "date-time", Writes: "null"},
@@ -106,35 +106,35 @@ var typesFlowcontrolApiserverK8sIoV1 = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationReference", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "exempt", Ref: "k8s.io/api/flowcontrol/v1.ExemptPriorityLevelConfiguration"},
 		{Name: "limited", Ref: "k8s.io/api/flowcontrol/v1.LimitedPriorityLevelConfiguration"},
-		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Exempt", "Limited"}}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "conditions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationCondition"}, ListType: "map", ListKeys: []string{"type"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.QueuingConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "handSize", Type: kinds.Integer, Format: "int32", Writes: "0"},
-		{Name: "queueLengthLimit", Type: kinds.Integer, Format: "int32", Writes: "0"},
-		{Name: "queues", Type: kinds.Integer, Format: "int32", Writes: "0"},
+		{Name: "handSize", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Writes: "0"},
+		{Name: "queueLengthLimit", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1"}, Writes: "0"},
+		{Name: "queues", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1", Maximum: "10000000"}, Writes: "0"},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.ResourcePolicyRule", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiGroups", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Required: true, Writes: "null"},
 		{Name: "clusterScope", Type: kinds.Boolean, Go: kinds.DropsZero},
 		{Name: "namespaces", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Writes: "null"},
 		{Name: "resources", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Required: true, Writes: "null"},
-		{Name: "verbs", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Required: true, Writes: "null"},
+		{Name: "verbs", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "create", "delete", "deletecollection", "get", "list", "patch", "proxy", "update", "watch"}}}, ListType: "set", Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.ServiceAccountSubject", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "namespace", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "namespace", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/flowcontrol/v1.Subject", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "group", Ref: "k8s.io/api/flowcontrol/v1.GroupSubject"},
-		{Name: "kind", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "kind", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Group", "ServiceAccount", "User"}}, Required: true, Writes: `""`},
 		{Name: "serviceAccount", Ref: "k8s.io/api/flowcontrol/v1.ServiceAccountSubject"},
 		{Name: "user", Ref: "k8s.io/api/flowcontrol/v1.UserSubject"},
 	}},

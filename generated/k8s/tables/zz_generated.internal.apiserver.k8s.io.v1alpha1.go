@@ -30,9 +30,9 @@ var typesInternalApiserverK8sIoV1alpha1 = []kinds.Schema{
 	{Name: "k8s.io/api/apiserverinternal/v1alpha1.StorageVersion", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Required: true, Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Required: true, Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/apiserverinternal/v1alpha1.StorageVersionSpec", Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/apiserverinternal/v1alpha1.StorageVersionCondition", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "lastTransitionTime", Type: kinds.String, Format: "date-time", Writes: "null"},

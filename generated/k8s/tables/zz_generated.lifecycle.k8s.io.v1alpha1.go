@@ -42,9 +42,9 @@ var typesLifecycleK8sIoV1alpha1 = []kinds.Schema{
 	{Name: "k8s.io/api/lifecycle/v1alpha1.Eviction", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/lifecycle/v1alpha1.EvictionPodReference", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "name", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},
@@ -53,9 +53,9 @@ var typesLifecycleK8sIoV1alpha1 = []kinds.Schema{
 	{Name: "k8s.io/api/lifecycle/v1alpha1.EvictionRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionRequestSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/lifecycle/v1alpha1.EvictionRequestPodReference", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "name", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},

@@ -28,12 +28,12 @@ var typesNodeK8sIoV1 = []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "handler", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "overhead", Ref: "k8s.io/api/node/v1.Overhead"},
 		{Name: "scheduling", Ref: "k8s.io/api/node/v1.Scheduling"},
 	}},
 	{Name: "k8s.io/api/node/v1.Scheduling", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "nodeSelector", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
+		{Name: "nodeSelector", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String, Format: "k8s-label-value"}, Limits: &kinds.Limits{KeyFormat: "k8s-label-key"}, Go: kinds.DropsZero},
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.Toleration"}, Go: kinds.DropsZero},
 	}},
 }

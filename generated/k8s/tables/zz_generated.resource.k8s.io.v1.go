@@ -121,7 +121,7 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "value", Type: kinds.IntOrString, Format: "quantity", Writes: `"0"`},
 	}},
 	{Name: "k8s.io/api/resource/v1.CounterSet", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "counters", Type: kinds.Object, Values: &kinds.Schema{Ref: "k8s.io/api/resource/v1.Counter"}, Required: true, Go: kinds.DropsZero},
+		{Name: "counters", Type: kinds.Object, Values: &kinds.Schema{Ref: "k8s.io/api/resource/v1.Counter"}, Limits: &kinds.Limits{KeyFormat: "k8s-short-name"}, Required: true, Go: kinds.DropsZero},
 		{Name: "name", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/resource/v1.Device", Type: kinds.Object, Fields: []kinds.Schema{
@@ -134,7 +134,7 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "capacity", Type: kinds.Object, Values: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceCapacity"}, Go: kinds.DropsZero},
 		{Name: "consumesCounters", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceCounterConsumption"}, ListType: "map", ListKeys: []string{"counterSet"}, Unique: true, Limits: &kinds.Limits{MaxItems: "2"}, Go: kinds.DropsZero},
 		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "nodeAllocatableResources", Type: kinds.Object, Values: &kinds.Schema{Ref: "k8s.io/api/resource/v1.NodeAllocatableResource"}, Go: kinds.DropsZero},
+		{Name: "nodeAllocatableResources", Type: kinds.Object, Values: &kinds.Schema{Ref: "k8s.io/api/resource/v1.NodeAllocatableResource"}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "nodeName", Type: kinds.String},
 		{Name: "nodeSelector", Ref: "k8s.io/api/core/v1.NodeSelector"},
 		{Name: "taints", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceTaint"}, Go: kinds.DropsZero},
@@ -159,13 +159,13 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Limits: &kinds.Limits{Requires: []string{"versions"}}},
 	}}, Fields: []kinds.Schema{
 		{Name: "bool", Type: kinds.Boolean},
-		{Name: "bools", Type: kinds.List, Items: &kinds.Schema{Type: kinds.Boolean}, Go: kinds.DropsZero},
+		{Name: "bools", Type: kinds.List, Items: &kinds.Schema{Type: kinds.Boolean}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "int", Type: kinds.Integer},
-		{Name: "ints", Type: kinds.List, Items: &kinds.Schema{Type: kinds.Integer}, Go: kinds.DropsZero},
+		{Name: "ints", Type: kinds.List, Items: &kinds.Schema{Type: kinds.Integer}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "string", Type: kinds.String},
-		{Name: "strings", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{MaxLength: "64"}}, Go: kinds.DropsZero},
+		{Name: "strings", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{MaxLength: "64"}}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "version", Type: kinds.String},
-		{Name: "versions", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
+		{Name: "versions", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Unchecked: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceCapacity", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "requestPolicy", Ref: "k8s.io/api/resource/v1.CapacityRequestPolicy"},
@@ -183,7 +183,7 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1.DeviceClass", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.DeviceClassSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceClassConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
@@ -200,9 +200,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceCounterConsumption", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "compatibilityGroups", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Format: "k8s-short-name"}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "2"}, Go: kinds.DropsZero},
+		{Name: "compatibilityGroups", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Format: "k8s-short-name"}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "2"}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "counterSet", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
-		{Name: "counters", Type: kinds.Object, Values: &kinds.Schema{Ref: "k8s.io/api/resource/v1.Counter"}, Required: true, Go: kinds.DropsZero},
+		{Name: "counters", Type: kinds.Object, Values: &kinds.Schema{Ref: "k8s.io/api/resource/v1.Counter"}, Limits: &kinds.Limits{KeyFormat: "k8s-short-name"}, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceDerivedAttribute", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "expression", Type: kinds.String, Required: true, Writes: `""`},
@@ -223,7 +223,7 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "pool", Type: kinds.String, Format: "k8s-resource-pool-name", Required: true, Writes: `""`},
 		{Name: "request", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "shareID", Type: kinds.String, Format: "k8s-uuid"},
-		{Name: "skipNodeOperations", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "NodePrepareResources", "NodeUnprepareResources"}}}, ListType: "set", Unique: true, Go: kinds.DropsZero},
+		{Name: "skipNodeOperations", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "NodePrepareResources", "NodeUnprepareResources"}}}, ListType: "set", Unique: true, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceToleration"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceSelector", Type: kinds.Object, Fields: []kinds.Schema{
@@ -233,7 +233,7 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "allocationMode", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"All", "ExactCount"}}, Go: kinds.DropsZero},
 		{Name: "capacity", Ref: "k8s.io/api/resource/v1.CapacityRequirements"},
 		{Name: "count", Type: kinds.Integer, Go: kinds.DropsZero},
-		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
+		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "deviceClassName", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},
 		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "selectors", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceSelector"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
@@ -248,9 +248,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1.DeviceTaintRule", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.DeviceTaintRuleSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/resource/v1.DeviceTaintRuleStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/resource/v1.DeviceTaintRuleStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.DeviceTaintRuleSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "deviceSelector", Ref: "k8s.io/api/resource/v1.DeviceTaintSelector"},
@@ -276,7 +276,7 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "allocationMode", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"All", "ExactCount"}}, Go: kinds.DropsZero},
 		{Name: "capacity", Ref: "k8s.io/api/resource/v1.CapacityRequirements"},
 		{Name: "count", Type: kinds.Integer, Go: kinds.DropsZero},
-		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
+		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "deviceClassName", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "selectors", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceSelector"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.DeviceToleration"}, Go: kinds.DropsZero},
@@ -309,9 +309,9 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1.ResourceClaim", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.ResourceClaimSpec", Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/resource/v1.ResourceClaimStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/resource/v1.ResourceClaimStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceClaimConsumerReference", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiGroup", Type: kinds.String, Go: kinds.DropsZero},
@@ -330,11 +330,11 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1.ResourceClaimTemplate", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.ResourceClaimTemplateSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceClaimTemplateSpec", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.ResourceClaimSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourcePool", Type: kinds.Object, Fields: []kinds.Schema{
@@ -345,7 +345,7 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1.ResourceSlice", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1.ResourceSliceSpec", Required: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1.ResourceSliceSpec", Type: kinds.Object, Fields: []kinds.Schema{
@@ -354,10 +354,10 @@ var typesResourceK8sIoV1 = []kinds.Schema{
 		{Name: "driver", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "nodeName", Type: kinds.String},
 		{Name: "nodeSelector", Ref: "k8s.io/api/core/v1.NodeSelector"},
-		{Name: "partitionTypeAttribute", Type: kinds.String},
+		{Name: "partitionTypeAttribute", Type: kinds.String, Unchecked: true},
 		{Name: "perDeviceNodeSelection", Type: kinds.Boolean},
 		{Name: "pool", Ref: "k8s.io/api/resource/v1.ResourcePool", Required: true, Writes: "{}"},
 		{Name: "sharedCounters", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1.CounterSet"}, ListType: "map", ListKeys: []string{"name"}, Unique: true, Limits: &kinds.Limits{MaxItems: "8"}, Go: kinds.DropsZero},
-		{Name: "skipNodeOperations", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "NodePrepareResources", "NodeUnprepareResources"}}}, ListType: "set", Unique: true, Go: kinds.DropsZero},
+		{Name: "skipNodeOperations", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"*", "NodePrepareResources", "NodeUnprepareResources"}}}, ListType: "set", Unique: true, Unchecked: true, Go: kinds.DropsZero},
 	}},
 }

@@ -46,9 +46,9 @@ var typesResourceK8sIoV1alpha3 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1alpha3.DeviceTaintRule", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "deviceSelector", Ref: "k8s.io/api/resource/v1alpha3.DeviceTaintSelector"},
@@ -85,12 +85,12 @@ var typesResourceK8sIoV1alpha3 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Required: true, Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Required: true, Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec", Required: true, Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus"},
+		{Name: "status", Ref: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus", Unchecked: true},
 	}},
 	{Name: "k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "defaultPartitionTypeAttribute", Type: kinds.String},
+		{Name: "defaultPartitionTypeAttribute", Type: kinds.String, Unchecked: true},
 		{Name: "driver", Type: kinds.String, Format: "k8s-long-name-caseless", Required: true, Writes: `""`},
 		{Name: "limit", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "1", Maximum: "1000"}, Default: "100"},
 		{Name: "poolName", Type: kinds.String, Format: "k8s-resource-pool-name"},

@@ -26,7 +26,7 @@ var typesSchedulingK8sIoV1 = []kinds.Schema{
 		{Name: "description", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "globalDefault", Type: kinds.Boolean, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "preemptionPolicy", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Never", "PreemptLowerPriority"}}},
 		{Name: "value", Type: kinds.Integer, Format: "int32", Writes: "0"},
 	}},

@@ -15,17 +15,17 @@ var typesShared = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "group", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "group", Type: kinds.String, Writes: `""`},
 		{Name: "resource", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "matchExpressions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"}, Go: kinds.DropsZero},
-		{Name: "matchLabels", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
+		{Name: "matchLabels", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String, Format: "k8s-label-value"}, Limits: &kinds.Limits{KeyFormat: "k8s-label-key"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "key", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "operator", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "values", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, Go: kinds.DropsZero},
+		{Name: "key", Type: kinds.String, Format: "k8s-label-key", Required: true, Writes: `""`},
+		{Name: "operator", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"DoesNotExist", "Exists", "In", "NotIn"}}, Required: true, Writes: `""`},
+		{Name: "values", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String, Format: "k8s-label-value"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/apimachinery/pkg/apis/meta/v1.ManagedFieldsEntry", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
@@ -54,11 +54,11 @@ var typesShared = []kinds.Schema{
 		{Name: "uid", Type: kinds.String, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/apimachinery/pkg/apis/meta/v1.OwnerReference", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "apiVersion", Type: kinds.String, Writes: `""`},
+		{Name: "apiVersion", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "blockOwnerDeletion", Type: kinds.Boolean},
 		{Name: "controller", Type: kinds.Boolean},
-		{Name: "kind", Type: kinds.String, Writes: `""`},
-		{Name: "name", Type: kinds.String, Writes: `""`},
-		{Name: "uid", Type: kinds.String, Writes: `""`},
+		{Name: "kind", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "uid", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 }

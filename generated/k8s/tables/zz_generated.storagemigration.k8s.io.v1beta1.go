@@ -23,9 +23,9 @@ var typesStoragemigrationK8sIoV1beta1 = []kinds.Schema{
 	{Name: "k8s.io/api/storagemigration/v1beta1.StorageVersionMigration", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
-		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Writes: "{}"},
+		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
 		{Name: "spec", Ref: "k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec", Writes: "{}"},
-		{Name: "status", Ref: "k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus", Writes: "{}"},
+		{Name: "status", Ref: "k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus", Unchecked: true, Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "resource", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource", Required: true, Writes: "{}"},

@@ -210,7 +210,7 @@ func TestDerivedFluxSchemasEqualThePublishedOnes(t *testing.T) {
 func TestGatewayMarksWhatTheStandardChannelLacks(t *testing.T) {
 	k := gateway.GatewayKind
 	spec := k.Table.Resolve(k.Table.Resolve(&k.Schema).Field("spec"))
-	got := []bool{k.Experimental, spec.Field("listeners").Experimental, spec.Field("defaultScope").Experimental, gateway.TCPRouteV1alpha2Kind.Experimental}
+	got := []bool{k.Experimental, spec.Field("listeners").Experimental, spec.Field("defaultScope").Experimental, catalog.New().Find(k.Group+"/v1alpha2", "TCPRoute").Describe().Experimental}
 	if diff := cmp.Diff([]bool{false, false, true, true}, got); diff != "" {
 		t.Error(diff)
 	}
