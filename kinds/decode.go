@@ -50,12 +50,18 @@ func (t *Typed[T]) read(root *document.Node) (APIObject, Verdict) {
 	if t.Validate == nil || root.HasUnknown() && !t.isSecret() {
 		return object, verdict
 	}
-	if errs := t.Validate(object, verdict.stored); len(errs) > 0 {
+	errs, unchecked := t.Validate(object, verdict.stored)
+	if len(errs) > 0 {
 		w := newWalker(root)
 		w.secret = t.isSecret()
 		w.addFieldErrors(root, errs)
 		verdict.Findings = append(verdict.Findings, beyond(verdict.Findings, w.findings)...).Sorted()
 	}
+	// The object was read, so of the faults in reading only an unknown field can be left.
+	verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f Finding) bool {
+		return f.Severity == Error && f.Code != CodeUnknownField && f.Code != CodeLetterCase &&
+			slices.ContainsFunc(unchecked, func(parent string) bool { _, below := cutPath(f.Path, parent); return below })
+	})
 	return object, verdict
 }
 

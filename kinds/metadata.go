@@ -3,6 +3,7 @@ package kinds
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -41,6 +42,12 @@ func (w *walker) metadata(v *document.Node, k *Kind) *document.Node {
 	}
 	// The server sets these itself.
 	meta.Generation, meta.ManagedFields = 0, nil
+	// It also drops an owner that is repeated whole, which then is no second controller.
+	for i, owner := range meta.OwnerReferences {
+		if slices.ContainsFunc(meta.OwnerReferences[:i], func(earlier metav1.OwnerReference) bool { return reflect.DeepEqual(earlier, owner) }) {
+			meta.OwnerReferences[i].Controller = nil
+		}
+	}
 	w.addFieldErrors(v, apivalidation.ValidateObjectMeta(meta, k.Scope == Namespaced, k.validName(), nil))
 	if declared := k.shape().byName["metadata"]; declared != nil && !k.Builtin() {
 		w.findings = append(w.findings, w.try(stored, declared)...)

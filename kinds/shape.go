@@ -120,6 +120,9 @@ func (s *slot) isStruct() bool { return s.Writes == "{}" }
 
 // hidesZero reports whether Go cannot tell the field's zero from its absence.
 func (s *slot) hidesZero() bool {
+	if s.Writes == "null" { // of what may be nil, only a list or a map is as good as none when empty
+		return s.shape.Type == List || s.shape.Values != nil
+	}
 	return s.Go == DropsZero || s.Writes != "" && !s.isStruct() && s.Go != SelfCoded
 }
 

@@ -22,8 +22,9 @@ type Typed[T APIObject] struct {
 	// List is a nil pointer to the kind's list type, where upstream has one.
 	List runtime.Object
 	// Validate runs the rules of a built-in kind that compare its fields. It is
-	// given the object, and its document as the server would store it.
-	Validate func(object runtime.Object, stored *document.Node) field.ErrorList
+	// given the object, and its document as the server would store it. It also
+	// returns the paths that the server only reads in this object.
+	Validate func(object runtime.Object, stored *document.Node) (_ field.ErrorList, unchecked []string)
 }
 
 // goKind is a [Typed] of any type.

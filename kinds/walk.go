@@ -137,7 +137,7 @@ func (w *walker) null(v *document.Node, at *slot) *document.Node {
 	case s.native:
 		// Go reads null as the zero value, and the server checks that.
 		if zero := zeroOf(s.Type); zero.Kind != document.Null && !isReadingFormat(s.Format) {
-			w.visit(&zero, at)
+			return w.visit(new(zero.As(v.Key)), at)
 		}
 	case s.Type != "" && !at.Nullable:
 		w.block(CodeWrongType, "must be %s, not null", typeName(s.Type))
@@ -360,13 +360,18 @@ func (w *walker) checkUnique(v *document.Node, s *shape) {
 		if identity.HasUnknown() {
 			continue
 		}
+		depth := len(w.path)
 		w.enter("", i, v.Children[i].At)
+		if s.ListType == "map" && len(s.ListKeys) == 1 && len(identity.Children) == 1 {
+			identity = identity.Children[0]
+			w.enter(identity.Key, fieldStep, identity.At)
+		}
 		message := fmt.Sprintf("%s is already in item %d", w.show(&identity), first)
 		if s.native && !s.Unique {
 			w.warn(CodeApplyRefuses, "%s; server-side apply refuses that", message)
 		} else {
 			w.fail(CodeDuplicateItem, "%s", message)
 		}
-		w.leave()
+		w.path = w.path[:depth]
 	}
 }

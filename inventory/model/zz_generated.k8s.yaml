@@ -634,8 +634,8 @@ types:
     {"name":"terminatingReplicas","type":"integer","format":"int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.RollingUpdateDaemonSet","type":"object","fields":[
-    {"name":"maxSurge","type":"int-or-string","format":"int32"},
-    {"name":"maxUnavailable","type":"int-or-string","format":"int32"},
+    {"name":"maxSurge","type":"int-or-string","format":"percent","limits":{"minimum":0}},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
   ]}
 - {"name":"k8s.io/api/apps/v1.RollingUpdateDeployment","type":"object","fields":[
     {"name":"maxSurge","type":"int-or-string","format":"percent","limits":{"minimum":0}},
@@ -1110,7 +1110,7 @@ types:
     {"name":"podAntiAffinity","ref":"k8s.io/api/core/v1.PodAntiAffinity"},
   ]}
 - {"name":"k8s.io/api/core/v1.AppArmorProfile","type":"object","fields":[
-    {"name":"localhostProfile","type":"string","limits":{"pattern":"^\\S(?s:.*\\S)?$","maxLength":4095}},
+    {"name":"localhostProfile","type":"string","limits":{"pattern":"^[^\\s\\v](?s:.*[^\\s\\v])?$","maxLength":4095}},
     {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/core/v1.AttachedVolume","type":"object","fields":[
@@ -2379,7 +2379,7 @@ types:
     {"name":"values","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySelectorTerm","type":"object","fields":[
-    {"name":"matchLabelExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorLabelRequirement"},"listType":"map","listKeys":["key"],"unique":true,"go":"drops-zero"},
+    {"name":"matchLabelExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorLabelRequirement"},"listType":"map","listKeys":["key"],"unique":true,"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySpreadConstraint","type":"object","fields":[
     {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
@@ -2536,7 +2536,7 @@ types:
     {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/discovery/v1.ForZone","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-label-value","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-value","writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/events/v1.Event","type":"object","fields":[
     {"name":"action","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero"},
@@ -2963,7 +2963,7 @@ types:
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1.CELDeviceSelector","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1.CapacityRequestPolicy","type":"object","fields":[
     {"name":"default","type":"int-or-string","format":"quantity","writes":"null"},
@@ -3001,7 +3001,7 @@ types:
     {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceTaint"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceAllocationConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true},
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\""},
   ]}
@@ -3029,7 +3029,7 @@ types:
     {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClaimConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true},
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClass","type":"object","fields":[
@@ -3039,7 +3039,7 @@ types:
     {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClassConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClassSpec","type":"object","fields":[
     {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
@@ -3063,7 +3063,7 @@ types:
 - {"name":"k8s.io/api/resource/v1.DeviceRequest","type":"object","fields":[
     {"name":"exactly","ref":"k8s.io/api/resource/v1.ExactDeviceRequest"},
     {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceRequestAllocationResult","type":"object","fields":[
     {"name":"adminAccess","type":"boolean"},
@@ -3079,23 +3079,23 @@ types:
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceSelector","type":"object","fields":[
-    {"name":"cel","ref":"k8s.io/api/resource/v1.CELDeviceSelector"},
+    {"name":"cel","ref":"k8s.io/api/resource/v1.CELDeviceSelector","required":true},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceSubRequest","type":"object","fields":[
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements"},
-    {"name":"count","type":"integer","go":"drops-zero"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
     {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaint","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
     {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintRule","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
@@ -3112,24 +3112,24 @@ types:
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintSelector","type":"object","fields":[
-    {"name":"device","type":"string"},
-    {"name":"driver","type":"string"},
-    {"name":"pool","type":"string"},
+    {"name":"device","type":"string","format":"k8s-short-name"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63}},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceToleration","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero"},
     {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
     {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero"},
     {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ExactDeviceRequest","type":"object","fields":[
     {"name":"adminAccess","type":"boolean"},
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements"},
-    {"name":"count","type":"integer","go":"drops-zero"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
     {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","required":true,"writes":"\"\""},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
   ]}
@@ -3211,9 +3211,9 @@ types:
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaint","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
     {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintRule","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
@@ -3230,9 +3230,9 @@ types:
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintSelector","type":"object","fields":[
-    {"name":"device","type":"string"},
-    {"name":"driver","type":"string"},
-    {"name":"pool","type":"string"},
+    {"name":"device","type":"string","format":"k8s-short-name"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63}},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.PartitionTypeStatus","type":"object","fields":[
     {"name":"allocatable","type":"integer","format":"int32","limits":{"minimum":0},"required":true},
@@ -3312,7 +3312,7 @@ types:
     {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceTaint"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CELDeviceSelector","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CapacityRequestPolicy","type":"object","fields":[
     {"name":"default","type":"int-or-string","format":"quantity","writes":"null"},
@@ -3339,7 +3339,7 @@ types:
     {"name":"name","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceAllocationConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true},
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\""},
   ]}
@@ -3367,7 +3367,7 @@ types:
     {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClaimConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true},
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClass","type":"object","fields":[
@@ -3377,7 +3377,7 @@ types:
     {"name":"spec","ref":"k8s.io/api/resource/v1beta1.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClassConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClassSpec","type":"object","fields":[
     {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
@@ -3402,11 +3402,11 @@ types:
     {"name":"adminAccess","type":"boolean"},
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements"},
-    {"name":"count","type":"integer","go":"drops-zero"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
     {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","writes":"\"\""},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","writes":"\"\""},
     {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero"},
   ]}
@@ -3424,30 +3424,30 @@ types:
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceSelector","type":"object","fields":[
-    {"name":"cel","ref":"k8s.io/api/resource/v1beta1.CELDeviceSelector"},
+    {"name":"cel","ref":"k8s.io/api/resource/v1beta1.CELDeviceSelector","required":true},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceSubRequest","type":"object","fields":[
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements"},
-    {"name":"count","type":"integer","go":"drops-zero"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
     {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceTaint","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
     {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceToleration","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero"},
     {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
     {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero"},
     {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.NetworkDeviceData","type":"object","fields":[
     {"name":"hardwareAddress","type":"string","limits":{"maxLength":128},"go":"drops-zero"},
@@ -3540,7 +3540,7 @@ types:
     {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CELDeviceSelector","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CapacityRequestPolicy","type":"object","fields":[
     {"name":"default","type":"int-or-string","format":"quantity","writes":"null"},
@@ -3578,7 +3578,7 @@ types:
     {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceTaint"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceAllocationConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true},
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\""},
   ]}
@@ -3606,7 +3606,7 @@ types:
     {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClaimConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true},
     {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClass","type":"object","fields":[
@@ -3616,7 +3616,7 @@ types:
     {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceClassSpec","writes":"{}"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClassConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClassSpec","type":"object","fields":[
     {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
@@ -3640,7 +3640,7 @@ types:
 - {"name":"k8s.io/api/resource/v1beta2.DeviceRequest","type":"object","fields":[
     {"name":"exactly","ref":"k8s.io/api/resource/v1beta2.ExactDeviceRequest"},
     {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceRequestAllocationResult","type":"object","fields":[
     {"name":"adminAccess","type":"boolean"},
@@ -3656,23 +3656,23 @@ types:
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceSelector","type":"object","fields":[
-    {"name":"cel","ref":"k8s.io/api/resource/v1beta2.CELDeviceSelector"},
+    {"name":"cel","ref":"k8s.io/api/resource/v1beta2.CELDeviceSelector","required":true},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceSubRequest","type":"object","fields":[
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements"},
-    {"name":"count","type":"integer","go":"drops-zero"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
     {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
     {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaint","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
     {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintRule","type":"object","fields":[
     {"name":"apiVersion","type":"string","go":"drops-zero"},
@@ -3689,24 +3689,24 @@ types:
     {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintSelector","type":"object","fields":[
-    {"name":"device","type":"string"},
-    {"name":"driver","type":"string"},
-    {"name":"pool","type":"string"},
+    {"name":"device","type":"string","format":"k8s-short-name"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63}},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceToleration","type":"object","fields":[
     {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero"},
     {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
     {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero"},
     {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ExactDeviceRequest","type":"object","fields":[
     {"name":"adminAccess","type":"boolean"},
     {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
     {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements"},
-    {"name":"count","type":"integer","go":"drops-zero"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
     {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","required":true,"writes":"\"\""},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
     {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
     {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
   ]}
@@ -4157,7 +4157,7 @@ types:
     {"name":"driverName","type":"string","required":true,"writes":"\"\""},
     {"name":"kind","type":"string","go":"drops-zero"},
     {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"parameters","type":"object","values":{"type":"string","limits":{"minLength":1}},"limits":{"maxProperties":512},"required":true,"go":"drops-zero"},
+    {"name":"parameters","type":"object","values":{"type":"string"},"limits":{"maxProperties":512},"required":true,"go":"drops-zero"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeError","type":"object","fields":[
     {"name":"errorCode","type":"integer","format":"int32"},
@@ -4353,8 +4353,8 @@ types:
     {"name":"type","type":"string","required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","type":"object","fields":[
-    {"name":"group","type":"string","writes":"\"\""},
-    {"name":"resource","type":"string","required":true,"writes":"\"\""},
+    {"name":"group","type":"string","format":"k8s-long-name","writes":"\"\""},
+    {"name":"resource","type":"string","limits":{"pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$","maxLength":63},"required":true,"writes":"\"\""},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
     {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},

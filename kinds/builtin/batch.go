@@ -26,7 +26,7 @@ func isIndexed(spec *batchv1.JobSpec) bool {
 
 func job(r *report, j *batchv1.Job) {
 	spec := &j.Spec
-	if last := ptr.Deref(spec.Completions, 1) - 1; isIndexed(spec) && last >= 0 && j.Name != "" && len(validation.IsDNS1123Label(fmt.Sprint(j.Name, "-", last))) > 0 {
+	if last := ptr.Deref(spec.Completions, 1) - 1; isIndexed(spec) && last >= 0 && r.name() != "" && len(validation.IsDNS1123Label(fmt.Sprint(r.name(), "-", last))) > 0 {
 		r.invalid("metadata.name", "with the last index it must make a host name: a DNS label of at most 63 characters")
 	}
 	if isTrue(spec.ManualSelector) {
@@ -156,7 +156,7 @@ func exitCodes(r *report, codes *batchv1.PodFailurePolicyOnExitCodesRequirement)
 
 func cronJob(r *report, c *batchv1.CronJob) {
 	const longestName = 52
-	if nameLength(&c.ObjectMeta) > longestName {
+	if len(r.name()) > longestName {
 		r.invalid("metadata.name", "must have at most %d characters, to leave room for its jobs' suffix", longestName)
 	}
 	r.forbid("in a CronJob, whose jobs get their own", "spec.jobTemplate.spec.selector")

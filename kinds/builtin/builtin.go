@@ -23,13 +23,14 @@ import (
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
 
-// Validate returns what the API server's code refuses of a built-in object.
-// The stored document says which of its values were authored and are checked.
-func Validate(object runtime.Object, stored *document.Node) field.ErrorList {
+// Validate returns what the API server's code refuses of a built-in object,
+// and the paths that it does not look at in this one. The stored document
+// says which of the object's values were authored and are checked.
+func Validate(object runtime.Object, stored *document.Node) (_ field.ErrorList, unchecked []string) {
 	r := &report{node: stored, path: make([]step, 0, 12)}
-	finalizers(r, object.(metav1.Object))
-	r.visit(reflect.ValueOf(object), stored)
-	return r.errs
+	objectMetadata(r, object.(metav1.Object))
+	r.visit(reflect.ValueOf(asStable(object, stored)), stored)
+	return r.errs, r.unchecked
 }
 
 // rule is a function on one Go type.
@@ -127,8 +128,9 @@ func (r *report) visitChild(s step, v reflect.Value, node *document.Node) {
 
 // report takes a rule's findings. The paths that it is given start at the value in hand.
 type report struct {
-	errs field.ErrorList
-	path []step
+	errs      field.ErrorList
+	unchecked []string
+	path      []step
 	// node is the value in hand, as the server would store it.
 	node *document.Node
 }
@@ -138,21 +140,29 @@ type step struct {
 	index int
 }
 
+// whole returns a path from the top of the document.
+func (r *report) whole(path string) string {
+	var at strings.Builder
+	for _, s := range r.path {
+		if s.key != "" {
+			at.WriteString("." + s.key)
+		} else {
+			at.WriteString("[" + strconv.Itoa(s.index) + "]")
+		}
+	}
+	return strings.Trim(at.String()+"."+path, ".")
+}
+
 // add takes the errors of one of Kubernetes' own validators.
 func (r *report) add(errs ...*field.Error) {
 	for _, err := range errs {
-		var at strings.Builder
-		for _, s := range r.path {
-			if s.key != "" {
-				at.WriteString("." + s.key)
-			} else {
-				at.WriteString("[" + strconv.Itoa(s.index) + "]")
-			}
-		}
-		err.Field = strings.Trim(at.String()+"."+strings.TrimPrefix(err.Field, "<nil>"), ".")
+		err.Field = r.whole(strings.TrimPrefix(err.Field, "<nil>"))
 		r.errs = append(r.errs, err)
 	}
 }
+
+// skip says that the server reads a value and then drops or replaces it, so that no fact or rule holds for it.
+func (r *report) skip(path string) { r.unchecked = append(r.unchecked, r.whole(path)) }
 
 func (r *report) fail(class field.ErrorType, path, format string, args ...any) {
 	r.add(&field.Error{Type: class, Field: path, Detail: fmt.Sprintf(format, args...)})

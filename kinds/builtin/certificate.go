@@ -43,9 +43,9 @@ func trustBundle(r *report, bundle *certificatesv1.ClusterTrustBundle) {
 		signerName(r, "spec.signerName", signer)
 		prefix = strings.ReplaceAll(signer, "/", ":") + ":"
 	}
-	if rest, ok := strings.CutPrefix(bundle.Name, prefix); ok {
+	if rest, ok := strings.CutPrefix(r.name(), prefix); ok {
 		r.optionalFormat("metadata.name", rest, longName)
-	} else if bundle.Name != "" {
+	} else if r.name() != "" {
 		r.invalid("metadata.name", "must start with %s, for its signer", prefix)
 	}
 	seen := map[string]bool{}

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,7 +13,7 @@ import (
 )
 
 func clusterRules() []rule {
-	return []rule{on(namespace), on(node), on(priorityClass), on(runtimeClass), on(coreEvent), on(event)}
+	return []rule{on(namespace), on(node), on(nodeStatus), on(priorityClass), on(runtimeClass), on(coreEvent), on(event)}
 }
 
 func namespace(r *report, spec *corev1.NamespaceSpec) {
@@ -25,6 +26,15 @@ func node(r *report, spec *corev1.NodeSpec) {
 	r.optionalFormat("podCIDR", spec.PodCIDR, "cidr")
 	dualStack(r, "podCIDRs", spec.PodCIDRs)
 	distinct(r, "taints", "key", spec.Taints, func(t *corev1.Taint) string { return t.Key + ":" + string(t.Effect) })
+}
+
+// nodeStatus checks the one status that a create keeps.
+func nodeStatus(r *report, n *corev1.Node) {
+	for key, list := range map[string]corev1.ResourceList{"status.capacity": n.Status.Capacity, "status.allocatable": n.Status.Allocatable} {
+		for name, q := range list {
+			resourceAmount(r, entry(key, name), q, isExtended(name) || slices.Contains(countedObjects, name))
+		}
+	}
 }
 
 func priorityClass(r *report, class *schedulingv1.PriorityClass) {

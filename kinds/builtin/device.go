@@ -5,17 +5,27 @@ import (
 	"strings"
 
 	resourcev1 "k8s.io/api/resource/v1"
+	"k8s.io/apiserver/pkg/cel/environment"
+	dracel "k8s.io/dynamic-resource-allocation/cel"
 )
 
 func deviceRules() []rule {
 	return []rule{
-		on(deviceClaim), on(deviceToleration),
+		on(deviceClass), on(deviceClaim), on(deviceToleration),
 		on(func(r *report, _ *resourcev1.DeviceRequest) { r.exactlyOne("exactly", "firstAvailable") }),
-		on(func(r *report, _ *resourcev1.DeviceConstraint) { r.exactlyOne("matchAttribute", "distinctAttribute") }),
+		on(func(r *report, _ *resourcev1.DeviceConstraint) { r.atLeastOne("matchAttribute", "distinctAttribute") }),
 		on(func(r *report, request *resourcev1.ExactDeviceRequest) { deviceCount(r, request.AllocationMode) }),
 		on(func(r *report, request *resourcev1.DeviceSubRequest) { deviceCount(r, request.AllocationMode) }),
-		on(func(r *report, spec *resourcev1.ResourceClaimTemplateSpec) { templateMetadata(r, &spec.ObjectMeta) }),
+		on(func(r *report, spec *resourcev1.ResourceClaimTemplateSpec) {
+			onlyLabelsAndAnnotations(r, &spec.ObjectMeta)
+		}),
 		on(deviceExpression), on(opaqueConfiguration),
+	}
+}
+
+func deviceClass(r *report, class *resourcev1.DeviceClass) {
+	if class.Name != "" {
+		r.skip("metadata.generateName")
 	}
 }
 
@@ -54,10 +64,12 @@ func deviceToleration(r *report, t *resourcev1.DeviceToleration) {
 	}
 }
 
-// deviceExpression checks the syntax alone: the types of a device are in no module that is pinned.
 func deviceExpression(r *report, selector *resourcev1.CELDeviceSelector) {
-	if _, issues := baseEnvSet().NewExpressionsEnv().Parse(selector.Expression); issues.Err() != nil {
-		r.invalid("expression", "is not CEL: %s", issues.Errors()[0].Message)
+	compiler := dracel.GetCompiler(dracel.Features{EnableConsumableCapacity: true})
+	if result := compiler.CompileCELExpression(selector.Expression, dracel.Options{EnvType: new(environment.NewExpressions)}); result.Error != nil {
+		r.invalid("expression", "%s", compileProblem(result.Error))
+	} else if result.MaxCost > resourcev1.CELSelectorExpressionMaxCost {
+		r.forbidden("expression", "may cost more than the API server allows")
 	}
 }
 

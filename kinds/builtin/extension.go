@@ -19,6 +19,7 @@ func extensionRules() []rule { return []rule{on(definition), on(apiService)} }
 func definition(r *report, authored *apiextensionsv1.CustomResourceDefinition) {
 	crd := authored.DeepCopy()
 	crd.Status, crd.Namespace, crd.Generation, crd.ManagedFields = apiextensionsv1.CustomResourceDefinitionStatus{}, "", 1, nil
+	crd.Name, crd.OwnerReferences = r.name(), nil
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd)
 	var internal apiextensions.CustomResourceDefinition
 	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, &internal, nil); err != nil {
@@ -44,6 +45,7 @@ func definition(r *report, authored *apiextensionsv1.CustomResourceDefinition) {
 func apiService(r *report, authored *apiregistrationv1.APIService) {
 	service := authored.DeepCopy()
 	service.Status, service.Namespace, service.Generation, service.ManagedFields = apiregistrationv1.APIServiceStatus{}, "", 1, nil
+	service.Name, service.OwnerReferences = r.name(), nil
 	apiregistrationv1.SetObjectDefaults_APIService(service)
 	var internal apiregistration.APIService
 	if err := apiregistrationv1.Convert_v1_APIService_To_apiregistration_APIService(service, &internal, nil); err != nil {

@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -12,18 +14,27 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// anyFinalizer are the groups and kinds that take a finalizer without a domain.
-var anyFinalizer = []string{
-	"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "coordination.k8s.io",
-	"events.k8s.io", "node.k8s.io", "policy", "Event", "IngressClass",
-}
+// These list groups and kinds.
+var (
+	// anyFinalizer take a finalizer without a domain.
+	anyFinalizer = []string{"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "coordination.k8s.io", "node.k8s.io", "policy", "Event"}
+	// keepGeneration check an authored generation, which the others overwrite.
+	keepGeneration = []string{
+		"certificates.k8s.io", "coordination.k8s.io", "events.k8s.io", "node.k8s.io", "rbac.authorization.k8s.io", "storage.k8s.io", "storagemigration.k8s.io",
+		"ConfigMap", "ControllerRevision", "Endpoints", "Event", "IPAddress", "LimitRange", "Namespace", "Node", "PersistentVolume", "PersistentVolumeClaim",
+		"ResourceClaim", "ResourceClaimTemplate", "ResourceQuota", "Secret", "Service", "ServiceAccount", "ServiceCIDR",
+	}
+)
 
-func finalizers(r *report, object metav1.Object) {
+func objectMetadata(r *report, object metav1.Object) {
 	gvk := object.(runtime.Object).GetObjectKind().GroupVersionKind()
-	if len(object.GetFinalizers()) > 0 && !slices.Contains(anyFinalizer, gvk.Group) && !slices.Contains(anyFinalizer, gvk.Kind) {
+	if len(object.GetFinalizers()) > 0 && !slices.Contains(anyFinalizer, cmp.Or(gvk.Group, gvk.Kind)) {
 		for i, name := range object.GetFinalizers() {
 			finalizer(r, item("metadata.finalizers", i), name)
 		}
+	}
+	if object.GetGeneration() < 0 && (slices.Contains(keepGeneration, gvk.Group) || slices.Contains(keepGeneration, gvk.Kind)) {
+		r.invalid("metadata.generation", "must not be negative")
 	}
 }
 
@@ -41,11 +52,13 @@ func templateMetadata(r *report, meta *metav1.ObjectMeta) {
 	r.add(apivalidation.ValidateAnnotations(meta.Annotations, at.Child("annotations"))...)
 }
 
-// nameLength returns the length of an object's name, which may be yet to be generated.
-func nameLength(meta *metav1.ObjectMeta) int {
-	const longestBase, suffix = 58, 5
-	if meta.Name == "" {
-		return min(len(meta.GenerateName), longestBase) + suffix
+// onlyLabelsAndAnnotations is templateMetadata for the templates that refuse every other field.
+func onlyLabelsAndAnnotations(r *report, meta *metav1.ObjectMeta) {
+	templateMetadata(r, meta)
+	if !reflect.DeepEqual(*meta, metav1.ObjectMeta{Labels: meta.Labels, Annotations: meta.Annotations}) {
+		r.forbidden("metadata", "this template takes only labels and annotations")
 	}
-	return len(meta.Name)
 }
+
+// name returns the name of the object in hand, which the server may have generated.
+func (r *report) name() string { return r.node.GetString("metadata", "name") }

@@ -19,7 +19,7 @@ func networkRules() []rule {
 	return []rule{
 		on(ingress), on(ingressPath), on(ingressBackend), on(ingressParameters), on(policyPeer), on(policyPort), on(ipBlock), on(endpointSubset), on(endpointSlice),
 		on(func(r *report, a *corev1.EndpointAddress) { routable(r, "ip", a.IP) }),
-		on(func(r *report, a *networkingv1.IPAddress) { r.format("metadata.name", a.Name, "canonical-ip") }),
+		on(func(r *report, _ *networkingv1.IPAddress) { r.format("metadata.name", r.name(), "canonical-ip") }),
 		on(func(r *report, spec *networkingv1.ServiceCIDRSpec) { dualStack(r, "cidrs", spec.CIDRs) }),
 	}
 }

@@ -74,7 +74,7 @@ func pod(r *report, p *corev1.Pod) {
 		if volume.Image != nil {
 			r.notEmpty(item("spec.volumes", i, "image.reference"), volume.Image.Reference)
 		}
-		if claim := p.Name + "-" + volume.Name; volume.Ephemeral != nil && len(claim) > validation.DNS1123SubdomainMaxLength {
+		if claim := r.name() + "-" + volume.Name; volume.Ephemeral != nil && len(claim) > validation.DNS1123SubdomainMaxLength {
 			r.invalid(item("spec.volumes", i, "name"), "with the pod's name it makes too long a name for the claim")
 		}
 	}
@@ -86,6 +86,9 @@ func podTemplate(r *report, t *corev1.PodTemplateSpec) {
 }
 
 func podAnnotations(r *report, annotations map[string]string, spec *corev1.PodSpec) {
+	if len(annotations) > 0 {
+		profileAnnotations(r, annotations, spec)
+	}
 	for key, value := range annotations {
 		at := entry("metadata.annotations", key)
 		container, isAppArmor := strings.CutPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix)

@@ -73,10 +73,14 @@ func (c compiler) compile(path, text string, gives ...*cel.Type) {
 
 func (c compiler) report(path string, result plugincel.CompilationResult) {
 	if result.Error != nil {
-		// The lines after the first repeat the expression.
-		first, _, _ := strings.Cut(result.Error.Detail, "\n")
-		c.r.invalid(path, "%s", strings.Replace(first, "ERROR: <input>:", "at ", 1))
+		c.r.invalid(path, "%s", compileProblem(result.Error))
 	}
+}
+
+// compileProblem leaves out the lines that repeat the expression.
+func compileProblem(err *apiservercel.Error) string {
+	first, _, _ := strings.Cut(err.Detail, "\n")
+	return strings.Replace(first, "ERROR: <input>:", "at ", 1)
 }
 
 func matchConditions(r *report, conditions []admissionv1.MatchCondition, inPolicy bool) {
@@ -115,7 +119,7 @@ func validatingPolicy(r *report, policy *admissionv1.ValidatingAdmissionPolicy) 
 		}
 	}
 	for i, annotation := range spec.AuditAnnotations {
-		r.format(item("spec.auditAnnotations", i, "key"), policy.Name+"/"+annotation.Key, labelKey)
+		r.format(item("spec.auditAnnotations", i, "key"), r.name()+"/"+annotation.Key, labelKey)
 		c.compile(item("spec.auditAnnotations", i, "valueExpression"), annotation.ValueExpression, cel.StringType, cel.NullType)
 	}
 }

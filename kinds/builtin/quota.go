@@ -8,7 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-func quotaRules() []rule { return []rule{on(quota), on(scopeRequirement), on(limitRangeItem)} }
+func quotaRules() []rule {
+	return []rule{on(quota), on(scopeRequirement), on(limitRange), on(limitRangeItem)}
+}
 
 var (
 	// countedObjects are the quota's resources that count objects, and so are whole numbers.
@@ -68,6 +70,12 @@ func scopeRequirement(r *report, requirement *corev1.ScopedResourceSelectorRequi
 	operatorValues(r, string(requirement.Operator), requirement.Values)
 	if name := requirement.ScopeName; name != corev1.ResourceQuotaScopePriorityClass && name != corev1.ResourceQuotaScopeVolumeAttributesClass {
 		r.oneOf("operator", string(requirement.Operator), string(corev1.ScopeSelectorOpExists))
+	}
+}
+
+func limitRange(r *report, l *corev1.LimitRange) {
+	if l.Name == "" && l.GenerateName == "" {
+		r.skip("metadata.name") // the server makes one up
 	}
 }
 

@@ -92,7 +92,9 @@ func podResources(r *report, spec *corev1.PodSpec) {
 	if pod == nil {
 		return
 	}
-	r.forbid("for a whole pod", "resources.claims")
+	if pod.Claims != nil {
+		r.forbidden("resources.claims", "must not be set for a whole pod")
+	}
 	resourceRequirements(r, "resources", pod)
 	for side, list := range map[string]corev1.ResourceList{"resources.limits": pod.Limits, "resources.requests": pod.Requests} {
 		for name := range list {

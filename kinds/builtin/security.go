@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -76,6 +77,30 @@ func podSecurity(r *report, spec *corev1.PodSpec) {
 	hostProcess(r, spec)
 	if spec.OS != nil {
 		operatingSystem(r, spec)
+	}
+}
+
+// profileAnnotations refuses an old seccomp or AppArmor annotation that differs from the field that replaced it.
+func profileAnnotations(r *report, annotations map[string]string, spec *corev1.PodSpec) {
+	agree := func(key, profileType string, local *string) {
+		want := map[string]string{"Unconfined": "unconfined", "RuntimeDefault": "runtime/default", "Localhost": "localhost/" + ptr.Deref(local, "")}[profileType]
+		if have, ok := annotations[key]; ok && want != "" && have != want && (have != "docker/default" || profileType != "RuntimeDefault") {
+			r.forbidden(entry("metadata.annotations", key), "must be %s, as the securityContext says", want)
+		}
+	}
+	pod := ptr.Deref(spec.SecurityContext, corev1.PodSecurityContext{})
+	if p := pod.SeccompProfile; p != nil {
+		agree(corev1.SeccompPodAnnotationKey, string(p.Type), p.LocalhostProfile)
+	}
+	for c := range containers(spec) {
+		own := ptr.Deref(c.SecurityContext, corev1.SecurityContext{})
+		if p := own.SeccompProfile; p != nil {
+			agree(corev1.SeccompContainerAnnotationKeyPrefix+c.Name, string(p.Type), p.LocalhostProfile)
+		}
+		// On a pod itself, the server first copies the annotation to a container that has no profile.
+		if p := cmp.Or(own.AppArmorProfile, pod.AppArmorProfile); p != nil && (own.AppArmorProfile != nil || len(r.path) > 0) {
+			agree(corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix+c.Name, string(p.Type), p.LocalhostProfile)
+		}
 	}
 }
 

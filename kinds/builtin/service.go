@@ -3,6 +3,7 @@ package builtin
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/netip"
 	"strings"
 
@@ -77,6 +78,9 @@ func servicePorts(r *report, ports []corev1.ServicePort, kind corev1.ServiceType
 	for i, port := range ports {
 		if len(ports) > 1 && port.Name == "" {
 			r.required(item("ports", i, "name"), "is required when there are several ports")
+		}
+		if kind == corev1.ServiceTypeExternalName && (port.NodePort < 0 || port.NodePort > math.MaxUint16) {
+			r.skip(item("ports", i, "nodePort"))
 		}
 		if port.NodePort != 0 && kind == corev1.ServiceTypeClusterIP {
 			r.forbidden(item("ports", i, "nodePort"), "must not be set when the type is ClusterIP")

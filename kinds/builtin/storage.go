@@ -13,7 +13,7 @@ import (
 
 func storageRules() []rule {
 	return []rule{
-		on(persistentVolume), on(persistentVolumeSpec), on(csiPersistentVolume), on(claimSpec), on(storageClass), on(csiDriver), on(attachmentSource),
+		on(persistentVolume), on(persistentVolumeSpec), on(csiPersistentVolume), on(claim), on(claimSpec), on(storageClass), on(csiDriver), on(attachment), on(attachmentSource),
 		on(func(r *report, c *storagev1.VolumeAttributesClass) {
 			classDriver(r, "driverName", c.DriverName, c.Parameters)
 		}),
@@ -38,8 +38,13 @@ func persistentVolume(r *report, v *corev1.PersistentVolume) {
 
 func persistentVolumeSpec(r *report, spec *corev1.PersistentVolumeSpec) {
 	accessModes(r, spec.AccessModes)
-	r.atMostOne(r.presentExcept("accessModes", "capacity", "claimRef", "mountOptions", "nodeAffinity", "persistentVolumeReclaimPolicy",
-		"storageClassName", "volumeAttributesClassName", "volumeMode")...)
+	sources := r.presentExcept("accessModes", "capacity", "claimRef", "mountOptions", "nodeAffinity", "persistentVolumeReclaimPolicy",
+		"storageClassName", "volumeAttributesClassName", "volumeMode")
+	// The server misses a flexVolume beside a source that is older than it.
+	older := []string{"hostPath", "gcePersistentDisk", "awsElasticBlockStore", "glusterfs", "flocker", "nfs", "rbd", "quobyte", "cephfs", "iscsi", "cinder", "fc"}
+	if len(sources) != 2 || spec.FlexVolume == nil || !slices.ContainsFunc(older, r.has) {
+		r.atMostOne(sources...)
+	}
 	if spec.PersistentVolumeSource == (corev1.PersistentVolumeSource{}) {
 		r.required("", "needs a source, such as csi, nfs or local")
 	}
@@ -66,6 +71,23 @@ func csiPersistentVolume(r *report, v *corev1.CSIPersistentVolumeSource) {
 	}
 }
 
+// claim names the data sources that the server drops from a claim, though not from a template of one.
+func claim(r *report, c *corev1.PersistentVolumeClaim) {
+	if len(r.path) > 0 {
+		return
+	}
+	ref := c.Spec.DataSourceRef
+	if ref != nil && ptr.Deref(ref.Namespace, "") != "" {
+		r.skip("spec.dataSourceRef")
+		ref = nil
+	}
+	if source := c.Spec.DataSource; source != nil && ref == nil {
+		if kind := source.Kind + "." + ptr.Deref(source.APIGroup, ""); kind != "PersistentVolumeClaim." && kind != "VolumeSnapshot.snapshot.storage.k8s.io" {
+			r.skip("spec.dataSource")
+		}
+	}
+}
+
 func claimSpec(r *report, spec *corev1.PersistentVolumeClaimSpec) {
 	accessModes(r, spec.AccessModes)
 	if storage, ok := spec.Resources.Requests[corev1.ResourceStorage]; ok {
@@ -81,8 +103,9 @@ func claimSpec(r *report, spec *corev1.PersistentVolumeClaimSpec) {
 	}
 	if ref != nil {
 		dataSource(r, "dataSourceRef", ptr.Deref(ref.APIGroup, ""), ref.Kind)
+		r.optionalFormat("dataSourceRef.namespace", ptr.Deref(ref.Namespace, ""), shortName)
 	}
-	if source != nil && ref != nil && ref.Namespace == nil && (!ptr.Equal(source.APIGroup, ref.APIGroup) || source.Kind != ref.Kind || source.Name != ref.Name) {
+	if source != nil && ref != nil && ptr.Deref(ref.Namespace, "") == "" && (!ptr.Equal(source.APIGroup, ref.APIGroup) || source.Kind != ref.Kind || source.Name != ref.Name) {
 		r.invalid("dataSource", "must equal dataSourceRef when both are set")
 	}
 }
@@ -119,6 +142,12 @@ func classDriver(r *report, at, driver string, parameters map[string]string) {
 func csiDriver(r *report, spec *storagev1.CSIDriverSpec) {
 	if len(spec.TokenRequests) == 0 {
 		r.forbid("without tokenRequests", "serviceAccountTokenInSecrets")
+	}
+}
+
+func attachment(r *report, _ *storagev1.VolumeAttachmentSpec) {
+	if !r.has("source") {
+		r.required("source", "an attachment needs a volume")
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 func volumeRules() []rule {
 	return []rule{
 		on(volume), on(projected), on(projection), on(downwardFile), on(trustBundleProjection), on(certificateProjection),
-		on(claimTemplate), on(fibreChannel), on(quobyte), on(azureDisk),
+		on(fibreChannel), on(quobyte), on(azureDisk),
+		on(func(r *report, t *corev1.PersistentVolumeClaimTemplate) { onlyLabelsAndAnnotations(r, &t.ObjectMeta) }),
 		on(func(r *report, v *corev1.ConfigMapVolumeSource) { r.notEmpty("name", v.Name) }),
 		on(func(r *report, v *corev1.ConfigMapProjection) { r.notEmpty("name", v.Name) }),
 		on(func(r *report, v *corev1.SecretProjection) { r.notEmpty("name", v.Name) }),
@@ -101,14 +102,6 @@ func certificateProjection(r *report, p *corev1.PodCertificateProjection) {
 	r.atLeastOne("credentialBundlePath", "keyPath", "certificateChainPath")
 	for key := range p.UserAnnotations {
 		r.format(entry("userAnnotations", key), strings.ToLower(key), "k8s-prefixed-label-key")
-	}
-}
-
-func claimTemplate(r *report, t *corev1.PersistentVolumeClaimTemplate) {
-	templateMetadata(r, &t.ObjectMeta)
-	if t.Name != "" || t.GenerateName != "" || t.Namespace != "" || t.UID != "" || len(t.Finalizers)+len(t.OwnerReferences) > 0 ||
-		t.ResourceVersion != "" || t.Generation != 0 || !t.CreationTimestamp.IsZero() {
-		r.forbidden("metadata", "a claim's template takes only labels and annotations")
 	}
 }
 

@@ -1,17 +1,18 @@
 package builtin
 
 import (
+	"strings"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 )
 
 func workloadRules() []rule {
 	return []rule{
-		on(deployment), on(statefulSet), on(daemonSet), on(replicationController),
+		on(deployment), on(statefulSet), on(daemonSet), on(replicationController), on(revision),
 		on(func(r *report, spec *appsv1.ReplicaSetSpec) { longRunning(r, spec.Selector, &spec.Template, nil) }),
 		on(func(r *report, t *corev1.PodTemplate) { volumeUses(r, "template.spec.", &t.Template.Spec, nil) }),
 	}
@@ -68,6 +69,17 @@ func deployment(r *report, spec *appsv1.DeploymentSpec) {
 
 func statefulSet(r *report, spec *appsv1.StatefulSetSpec) {
 	longRunning(r, spec.Selector, &spec.Template, spec.VolumeClaimTemplates)
+	// The controller gives each pod its host name, and a volume for each claim in place of any of that name.
+	r.skip("template.spec.hostname")
+	r.skip("template.spec.subdomain")
+	for i, claim := range spec.VolumeClaimTemplates {
+		r.format(item("volumeClaimTemplates", i, "metadata.name"), claim.Name, shortName)
+		for j, volume := range spec.Template.Spec.Volumes {
+			if volume.Name == claim.Name {
+				r.skip(item("template.spec.volumes", j))
+			}
+		}
+	}
 	if spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
 		r.forbid("when the type is OnDelete", "updateStrategy.rollingUpdate")
 	} else if update := spec.UpdateStrategy.RollingUpdate; update != nil {
@@ -80,21 +92,15 @@ func statefulSet(r *report, spec *appsv1.StatefulSetSpec) {
 
 func daemonSet(r *report, spec *appsv1.DaemonSetSpec) {
 	longRunning(r, spec.Selector, &spec.Template, nil)
-	// Under OnDelete the server does not look at these at all.
-	update := spec.UpdateStrategy.RollingUpdate
-	if update == nil || spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType {
-		return
-	}
-	const at = "updateStrategy.rollingUpdate."
-	for key, value := range map[string]*intstr.IntOrString{"maxUnavailable": update.MaxUnavailable, "maxSurge": update.MaxSurge} {
-		if r.atMostAll(at+key, value); value != nil && value.Type == intstr.String {
-			r.format(at+key, value.StrVal, "percent")
-		} else if share(value, 0) < 0 {
-			r.invalid(at+key, "must not be negative")
+	if spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType {
+		r.skip("updateStrategy.rollingUpdate")
+	} else if update := spec.UpdateStrategy.RollingUpdate; update != nil {
+		const at = "updateStrategy.rollingUpdate."
+		r.atMostAll(at+"maxUnavailable", update.MaxUnavailable)
+		r.atMostAll(at+"maxSurge", update.MaxSurge)
+		if (share(update.MaxUnavailable, 1) == 0) == (share(update.MaxSurge, 0) == 0) {
+			r.invalid(at+"maxUnavailable", "exactly one of maxUnavailable, which is 1 if unset, and maxSurge must be 0")
 		}
-	}
-	if (share(update.MaxUnavailable, 1) == 0) == (share(update.MaxSurge, 0) == 0) {
-		r.invalid(at+"maxUnavailable", "exactly one of maxUnavailable, which is 1 if unset, and maxSurge must be 0")
 	}
 }
 
@@ -107,4 +113,10 @@ func replicationController(r *report, spec *corev1.ReplicationControllerSpec) {
 		selector = spec.Template.Labels
 	}
 	longRunning(r, &metav1.LabelSelector{MatchLabels: selector}, spec.Template, nil)
+}
+
+func revision(r *report, c *appsv1.ControllerRevision) {
+	if !strings.HasPrefix(string(c.Data.Raw), "{") {
+		r.invalid("data", "must be an object")
+	}
 }

@@ -28,6 +28,7 @@ var exceptions = map[string]exception{
 	"core.ScaleIOPersistentVolumeSource.secretRef": {optional, neverValidated},
 	"core.ScaleIOVolumeSource.secretRef":           {optional, neverValidated},
 	"core.Sysctl.value":                            {optional, mayBeEmpty},
+	"discovery.ForZone.name":                       {optional, mayBeEmpty},
 	"meta.GroupResource.group":                     {optional, "the core group's name is empty"},
 	"storage.CSINodeSpec.drivers":                  {optional, mayBeEmpty},
 	"storage.TokenRequest.audience":                {optional, mayBeEmpty},

@@ -22,7 +22,7 @@ type fact func(*kinds.Schema)
 type facts map[string][]fact
 
 // factTables hold what the API server's code demands of one field and no tag declares.
-var factTables = []facts{podFacts, volumeFacts, workloadFacts, networkFacts, accessFacts, clusterFacts}
+var factTables = []facts{podFacts, volumeFacts, workloadFacts, networkFacts, accessFacts, clusterFacts, deviceFacts}
 
 // required demands a value that is not a zero that Go cannot tell from none.
 func required(row *kinds.Schema) { row.Required = true }

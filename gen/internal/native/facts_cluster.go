@@ -23,5 +23,8 @@ var clusterFacts = facts{
 	"events.Event.type":                {required, oneOf("Normal", "Warning")},
 	"events.EventSeries.count":         {required, atLeast(2)},
 
+	"meta.GroupResource.group":    {longName},
+	"meta.GroupResource.resource": {pattern(`^[a-z]([-a-z0-9]*[a-z0-9])?$`), maxLength(63)},
+
 	"node.Scheduling.nodeSelector": {labels},
 }

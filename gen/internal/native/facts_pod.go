@@ -79,7 +79,7 @@ var podFacts = facts{
 	"core.PodSecurityContext.sysctls":                           {uniqueBy("name")},
 	"core.SecurityContext.runAsGroup":                           {unixID},
 	"core.SecurityContext.runAsUser":                            {unixID},
-	"core.AppArmorProfile.localhostProfile":                     {pattern(`^\S(?s:.*\S)?$`), maxLength(4095)},
+	"core.AppArmorProfile.localhostProfile":                     {pattern(`^[^\s\v](?s:.*[^\s\v])?$`), maxLength(4095)},
 	"core.SeccompProfile.localhostProfile":                      {format("descending-path")},
 	"core.Sysctl.name":                                          {pattern(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$`), maxLength(253)},
 	"core.WindowsSecurityContextOptions.gmsaCredentialSpec":     {notEmpty, maxLength(64 << 10)},

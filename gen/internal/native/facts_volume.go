@@ -51,7 +51,7 @@ var volumeFacts = facts{
 	"core.StorageOSPersistentVolumeSource.volumeName":         {required, shortName},
 	"core.StorageOSPersistentVolumeSource.volumeNamespace":    {shortName},
 	"core.VolumeNodeAffinity.required":                        {required},
-	"core.TopologySelectorTerm.matchLabelExpressions":         {uniqueBy("key")},
+	"core.TopologySelectorTerm.matchLabelExpressions":         {required, uniqueBy("key")},
 	"core.TopologySelectorLabelRequirement.key":               {labelKey},
 	"core.TopologySelectorLabelRequirement.values":            {unique},
 
@@ -70,7 +70,7 @@ var volumeFacts = facts{
 	"storage.StorageClass.reclaimPolicy":                       {oneOf("", "Delete", "Retain")},
 	"storage.VolumeAttachmentSpec.nodeName":                    {longName},
 	"storage.VolumeAttachmentSource.persistentVolumeName":      {longName},
-	"storage.VolumeAttributesClass.parameters":                 {required, maxKeys(512), notEmpty},
+	"storage.VolumeAttributesClass.parameters":                 {required, maxKeys(512)},
 }
 
 var iscsiName = pattern(`^(iqn\.\d{4}-\d{2}\.[[:alnum:]\-.]+:[^,;*&$|\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$`)

@@ -12,6 +12,8 @@ var workloadFacts = facts{
 	"apps.DeploymentSpec.revisionHistoryLimit":                         {notNegative},
 	"apps.ReplicaSetSpec.minReadySeconds":                              {notNegative},
 	"apps.ReplicaSetSpec.replicas":                                     {notNegative},
+	"apps.RollingUpdateDaemonSet.maxSurge":                             {countOrShare},
+	"apps.RollingUpdateDaemonSet.maxUnavailable":                       {countOrShare},
 	"apps.RollingUpdateDeployment.maxSurge":                            {countOrShare},
 	"apps.RollingUpdateDeployment.maxUnavailable":                      {countOrShare},
 	"apps.RollingUpdateStatefulSetStrategy.maxUnavailable":             {countOrShare},

@@ -204,8 +204,8 @@ var typesAppsV1 = []kinds.Schema{
 		{Name: "terminatingReplicas", Type: kinds.Integer, Format: "int32"},
 	}},
 	{Name: "k8s.io/api/apps/v1.RollingUpdateDaemonSet", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "maxSurge", Type: kinds.IntOrString, Format: "int32"},
-		{Name: "maxUnavailable", Type: kinds.IntOrString, Format: "int32"},
+		{Name: "maxSurge", Type: kinds.IntOrString, Format: "percent", Limits: &kinds.Limits{Minimum: "0"}},
+		{Name: "maxUnavailable", Type: kinds.IntOrString, Format: "percent", Limits: &kinds.Limits{Minimum: "0"}},
 	}},
 	{Name: "k8s.io/api/apps/v1.RollingUpdateDeployment", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "maxSurge", Type: kinds.IntOrString, Format: "percent", Limits: &kinds.Limits{Minimum: "0"}},

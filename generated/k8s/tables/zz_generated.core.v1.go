@@ -253,7 +253,7 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "podAntiAffinity", Ref: "k8s.io/api/core/v1.PodAntiAffinity"},
 	}},
 	{Name: "k8s.io/api/core/v1.AppArmorProfile", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "localhostProfile", Type: kinds.String, Limits: &kinds.Limits{Pattern: `^\S(?s:.*\S)?$`, MaxLength: "4095"}},
+		{Name: "localhostProfile", Type: kinds.String, Limits: &kinds.Limits{Pattern: `^[^\s\v](?s:.*[^\s\v])?$`, MaxLength: "4095"}},
 		{Name: "type", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Localhost", "RuntimeDefault", "Unconfined"}}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/core/v1.AttachedVolume", Type: kinds.Object, Fields: []kinds.Schema{
@@ -1522,7 +1522,7 @@ var typesCoreV1 = []kinds.Schema{
 		{Name: "values", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Required: true, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/core/v1.TopologySelectorTerm", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "matchLabelExpressions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.TopologySelectorLabelRequirement"}, ListType: "map", ListKeys: []string{"key"}, Unique: true, Go: kinds.DropsZero},
+		{Name: "matchLabelExpressions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/core/v1.TopologySelectorLabelRequirement"}, ListType: "map", ListKeys: []string{"key"}, Unique: true, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/core/v1.TopologySpreadConstraint", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "labelSelector", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},

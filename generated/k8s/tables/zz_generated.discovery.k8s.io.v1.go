@@ -58,6 +58,6 @@ var typesDiscoveryK8sIoV1 = []kinds.Schema{
 		{Name: "name", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/discovery/v1.ForZone", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "name", Type: kinds.String, Format: "k8s-label-value", Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-label-value", Writes: `""`},
 	}},
 }

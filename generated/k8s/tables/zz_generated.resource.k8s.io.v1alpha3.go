@@ -39,9 +39,9 @@ var ResourcePoolStatusRequestKind = kinds.Kind{
 var typesResourceK8sIoV1alpha3 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1alpha3.DeviceTaint", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "effect", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"NoExecute", "NoSchedule", "None"}}, Required: true, Writes: `""`},
-		{Name: "key", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "key", Type: kinds.String, Format: "k8s-label-key", Required: true, Writes: `""`},
 		{Name: "timeAdded", Type: kinds.String, Format: "date-time"},
-		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "value", Type: kinds.String, Format: "k8s-label-value", Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1alpha3.DeviceTaintRule", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
@@ -58,9 +58,9 @@ var typesResourceK8sIoV1alpha3 = []kinds.Schema{
 		{Name: "conditions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.Condition"}, ListType: "map", ListKeys: []string{"type"}, Unique: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1alpha3.DeviceTaintSelector", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "device", Type: kinds.String},
-		{Name: "driver", Type: kinds.String},
-		{Name: "pool", Type: kinds.String},
+		{Name: "device", Type: kinds.String, Format: "k8s-short-name"},
+		{Name: "driver", Type: kinds.String, Format: "k8s-long-name-caseless", Limits: &kinds.Limits{MaxLength: "63"}},
+		{Name: "pool", Type: kinds.String, Format: "k8s-resource-pool-name"},
 	}},
 	{Name: "k8s.io/api/resource/v1alpha3.PartitionTypeStatus", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "allocatable", Type: kinds.Integer, Format: "int32", Limits: &kinds.Limits{Minimum: "0"}, Required: true},

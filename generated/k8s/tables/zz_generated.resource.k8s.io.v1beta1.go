@@ -91,7 +91,7 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "taints", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceTaint"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.CELDeviceSelector", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "expression", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "expression", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "10240"}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.CapacityRequestPolicy", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "default", Type: kinds.IntOrString, Format: "quantity", Writes: "null"},
@@ -118,7 +118,7 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceAllocationConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration"},
+		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration", Required: true},
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 		{Name: "source", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"FromClaim", "FromClass"}}, Required: true, Writes: `""`},
 	}},
@@ -155,7 +155,7 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceRequest"}, ListType: "map", ListKeys: []string{"name"}, Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceClaimConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration"},
+		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration", Required: true},
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceClass", Type: kinds.Object, Fields: []kinds.Schema{
@@ -165,7 +165,7 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta1.DeviceClassSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceClassConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration"},
+		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration", Required: true},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceClassSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "config", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceClassConfiguration"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
@@ -190,11 +190,11 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "adminAccess", Type: kinds.Boolean},
 		{Name: "allocationMode", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"All", "ExactCount"}}, Go: kinds.DropsZero},
 		{Name: "capacity", Ref: "k8s.io/api/resource/v1beta1.CapacityRequirements"},
-		{Name: "count", Type: kinds.Integer, Go: kinds.DropsZero},
+		{Name: "count", Type: kinds.Integer, Limits: &kinds.Limits{Minimum: "1"}, Go: kinds.DropsZero},
 		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Unchecked: true, Go: kinds.DropsZero},
-		{Name: "deviceClassName", Type: kinds.String, Writes: `""`},
+		{Name: "deviceClassName", Type: kinds.String, Format: "k8s-long-name", Writes: `""`},
 		{Name: "firstAvailable", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceSubRequest"}, ListType: "map", ListKeys: []string{"name"}, Unique: true, Limits: &kinds.Limits{MaxItems: "8"}, Go: kinds.DropsZero},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 		{Name: "selectors", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceSelector"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceToleration"}, Go: kinds.DropsZero},
 	}},
@@ -212,30 +212,30 @@ var typesResourceK8sIoV1beta1 = []kinds.Schema{
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceToleration"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceSelector", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "cel", Ref: "k8s.io/api/resource/v1beta1.CELDeviceSelector"},
+		{Name: "cel", Ref: "k8s.io/api/resource/v1beta1.CELDeviceSelector", Required: true},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceSubRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "allocationMode", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"All", "ExactCount"}}, Go: kinds.DropsZero},
 		{Name: "capacity", Ref: "k8s.io/api/resource/v1beta1.CapacityRequirements"},
-		{Name: "count", Type: kinds.Integer, Go: kinds.DropsZero},
+		{Name: "count", Type: kinds.Integer, Limits: &kinds.Limits{Minimum: "1"}, Go: kinds.DropsZero},
 		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "deviceClassName", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 		{Name: "selectors", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceSelector"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta1.DeviceToleration"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceTaint", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "effect", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"NoExecute", "NoSchedule", "None"}}, Required: true, Writes: `""`},
-		{Name: "key", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "key", Type: kinds.String, Format: "k8s-label-key", Required: true, Writes: `""`},
 		{Name: "timeAdded", Type: kinds.String, Format: "date-time"},
-		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "value", Type: kinds.String, Format: "k8s-label-value", Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.DeviceToleration", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "effect", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"NoExecute", "NoSchedule", "None"}}, Go: kinds.DropsZero},
 		{Name: "key", Type: kinds.String, Format: "k8s-label-key", Go: kinds.DropsZero},
 		{Name: "operator", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Equal", "Exists"}}, Default: `"Equal"`, Go: kinds.DropsZero},
 		{Name: "tolerationSeconds", Type: kinds.Integer},
-		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "value", Type: kinds.String, Format: "k8s-label-value", Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta1.NetworkDeviceData", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "hardwareAddress", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "128"}, Go: kinds.DropsZero},

@@ -92,7 +92,7 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "nodeSelector", Ref: "k8s.io/api/core/v1.NodeSelector"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.CELDeviceSelector", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "expression", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "expression", Type: kinds.String, Limits: &kinds.Limits{MaxLength: "10240"}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.CapacityRequestPolicy", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "default", Type: kinds.IntOrString, Format: "quantity", Writes: "null"},
@@ -130,7 +130,7 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "taints", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceTaint"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceAllocationConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration"},
+		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration", Required: true},
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 		{Name: "source", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"FromClaim", "FromClass"}}, Required: true, Writes: `""`},
 	}},
@@ -167,7 +167,7 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceRequest"}, ListType: "map", ListKeys: []string{"name"}, Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Writes: "null"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceClaimConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration"},
+		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration", Required: true},
 		{Name: "requests", Type: kinds.List, Items: &kinds.Schema{Type: kinds.String}, ListType: "set", Unique: true, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceClass", Type: kinds.Object, Fields: []kinds.Schema{
@@ -177,7 +177,7 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "spec", Ref: "k8s.io/api/resource/v1beta2.DeviceClassSpec", Writes: "{}"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceClassConfiguration", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration"},
+		{Name: "opaque", Ref: "k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration", Required: true},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceClassSpec", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "config", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceClassConfiguration"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
@@ -201,7 +201,7 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 	{Name: "k8s.io/api/resource/v1beta2.DeviceRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "exactly", Ref: "k8s.io/api/resource/v1beta2.ExactDeviceRequest"},
 		{Name: "firstAvailable", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceSubRequest"}, ListType: "map", ListKeys: []string{"name"}, Unique: true, Limits: &kinds.Limits{MaxItems: "8"}, Go: kinds.DropsZero},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceRequestAllocationResult", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "adminAccess", Type: kinds.Boolean},
@@ -217,23 +217,23 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceToleration"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceSelector", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "cel", Ref: "k8s.io/api/resource/v1beta2.CELDeviceSelector"},
+		{Name: "cel", Ref: "k8s.io/api/resource/v1beta2.CELDeviceSelector", Required: true},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceSubRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "allocationMode", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"All", "ExactCount"}}, Go: kinds.DropsZero},
 		{Name: "capacity", Ref: "k8s.io/api/resource/v1beta2.CapacityRequirements"},
-		{Name: "count", Type: kinds.Integer, Go: kinds.DropsZero},
+		{Name: "count", Type: kinds.Integer, Limits: &kinds.Limits{Minimum: "1"}, Go: kinds.DropsZero},
 		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Unchecked: true, Go: kinds.DropsZero},
 		{Name: "deviceClassName", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Format: "k8s-short-name", Required: true, Writes: `""`},
 		{Name: "selectors", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceSelector"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceToleration"}, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceTaint", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "effect", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"NoExecute", "NoSchedule", "None"}}, Required: true, Writes: `""`},
-		{Name: "key", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "key", Type: kinds.String, Format: "k8s-label-key", Required: true, Writes: `""`},
 		{Name: "timeAdded", Type: kinds.String, Format: "date-time"},
-		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "value", Type: kinds.String, Format: "k8s-label-value", Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceTaintRule", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "apiVersion", Type: kinds.String, Go: kinds.DropsZero},
@@ -250,24 +250,24 @@ var typesResourceK8sIoV1beta2 = []kinds.Schema{
 		{Name: "conditions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.Condition"}, ListType: "map", ListKeys: []string{"type"}, Unique: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceTaintSelector", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "device", Type: kinds.String},
-		{Name: "driver", Type: kinds.String},
-		{Name: "pool", Type: kinds.String},
+		{Name: "device", Type: kinds.String, Format: "k8s-short-name"},
+		{Name: "driver", Type: kinds.String, Format: "k8s-long-name-caseless", Limits: &kinds.Limits{MaxLength: "63"}},
+		{Name: "pool", Type: kinds.String, Format: "k8s-resource-pool-name"},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.DeviceToleration", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "effect", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"NoExecute", "NoSchedule", "None"}}, Go: kinds.DropsZero},
 		{Name: "key", Type: kinds.String, Format: "k8s-label-key", Go: kinds.DropsZero},
 		{Name: "operator", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"Equal", "Exists"}}, Default: `"Equal"`, Go: kinds.DropsZero},
 		{Name: "tolerationSeconds", Type: kinds.Integer},
-		{Name: "value", Type: kinds.String, Go: kinds.DropsZero},
+		{Name: "value", Type: kinds.String, Format: "k8s-label-value", Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/resource/v1beta2.ExactDeviceRequest", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "adminAccess", Type: kinds.Boolean},
 		{Name: "allocationMode", Type: kinds.String, Limits: &kinds.Limits{Enum: []any{"All", "ExactCount"}}, Go: kinds.DropsZero},
 		{Name: "capacity", Ref: "k8s.io/api/resource/v1beta2.CapacityRequirements"},
-		{Name: "count", Type: kinds.Integer, Go: kinds.DropsZero},
+		{Name: "count", Type: kinds.Integer, Limits: &kinds.Limits{Minimum: "1"}, Go: kinds.DropsZero},
 		{Name: "derivedAttributes", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"}, Limits: &kinds.Limits{MaxItems: "32"}, Unchecked: true, Go: kinds.DropsZero},
-		{Name: "deviceClassName", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "deviceClassName", Type: kinds.String, Format: "k8s-long-name", Required: true, Writes: `""`},
 		{Name: "selectors", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceSelector"}, Limits: &kinds.Limits{MaxItems: "32"}, Go: kinds.DropsZero},
 		{Name: "tolerations", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/api/resource/v1beta2.DeviceToleration"}, Go: kinds.DropsZero},
 	}},

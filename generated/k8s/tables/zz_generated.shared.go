@@ -15,8 +15,8 @@ var typesShared = []kinds.Schema{
 		{Name: "type", Type: kinds.String, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "group", Type: kinds.String, Writes: `""`},
-		{Name: "resource", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "group", Type: kinds.String, Format: "k8s-long-name", Writes: `""`},
+		{Name: "resource", Type: kinds.String, Limits: &kinds.Limits{Pattern: "^[a-z]([-a-z0-9]*[a-z0-9])?$", MaxLength: "63"}, Required: true, Writes: `""`},
 	}},
 	{Name: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "matchExpressions", Type: kinds.List, Items: &kinds.Schema{Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"}, Go: kinds.DropsZero},

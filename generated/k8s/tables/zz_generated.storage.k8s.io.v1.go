@@ -205,7 +205,7 @@ var typesStorageK8sIoV1 = []kinds.Schema{
 		{Name: "driverName", Type: kinds.String, Required: true, Writes: `""`},
 		{Name: "kind", Type: kinds.String, Go: kinds.DropsZero},
 		{Name: "metadata", Ref: "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta", Unchecked: true, Writes: "{}"},
-		{Name: "parameters", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String, Limits: &kinds.Limits{MinLength: "1"}}, Limits: &kinds.Limits{MaxProperties: "512"}, Required: true, Go: kinds.DropsZero},
+		{Name: "parameters", Type: kinds.Object, Values: &kinds.Schema{Type: kinds.String}, Limits: &kinds.Limits{MaxProperties: "512"}, Required: true, Go: kinds.DropsZero},
 	}},
 	{Name: "k8s.io/api/storage/v1.VolumeError", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "errorCode", Type: kinds.Integer, Format: "int32"},

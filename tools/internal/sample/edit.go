@@ -24,9 +24,18 @@ type site struct {
 
 // Edit returns a copy of a document with one change, and says what the change
 // was. About half the changes add a field; the rest try to break the document.
-func (m *Maker) Edit(object Object) (_ Object, what string) {
+func (m *Maker) Edit(object Object) (_ Object, what string) { return m.EditNear(object, "") }
+
+// EditNear is [Maker.Edit] for a change inside a path, or beside it.
+func (m *Maker) EditNear(object Object, path string) (_ Object, what string) {
 	object = runtime.DeepCopyJSON(object)
 	sites := m.sites(site{row: &m.kind.Schema, value: object}, nil)
+	if path != "" && m.rand.IntN(2) == 0 {
+		path = path[:max(strings.LastIndex(path, "."), 0)]
+	}
+	if near := slices.DeleteFunc(slices.Clone(sites), func(s site) bool { return !strings.HasPrefix(s.path, "."+path) }); path != "" && len(near) > 0 {
+		sites = near
+	}
 	for {
 		at := pick(m, sites...)
 		if m.rand.IntN(2) == 0 {
@@ -38,6 +47,17 @@ func (m *Maker) Edit(object Object) (_ Object, what string) {
 			return object, strings.TrimPrefix(what, ".")
 		}
 	}
+}
+
+// WithoutSkipped returns a copy of a document that lacks the fields which Skip names.
+func (m *Maker) WithoutSkipped(object Object) Object {
+	object = runtime.DeepCopyJSON(object)
+	for _, at := range m.sites(site{row: &m.kind.Schema, value: object}, nil) {
+		if members, ok := at.value.(Object); ok {
+			maps.DeleteFunc(members, func(key string, _ any) bool { return m.Skip(m.kind.Table.Resolve(at.row).Name, key) })
+		}
+	}
+	return object
 }
 
 var untyped = &kinds.Schema{}

@@ -5,6 +5,7 @@ package sample
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"regexp/syntax"
@@ -24,19 +25,43 @@ type Maker struct {
 	rand *rand.Rand
 	// words are the texts that the kind's rules compare with.
 	words []string
+	// learnt are the texts that other documents have, by key.
+	learnt map[string][]string
 	// Skip, if set, keeps a field of a named type out of the documents.
 	Skip func(typeName, field string) bool
 }
 
 // New returns a Maker.
 func New(kind *kinds.Kind, seed uint64) *Maker {
-	m := &Maker{kind: kind, rand: rand.New(rand.NewPCG(seed, uint64(len(kind.String())))), words: []string{"web"}}
+	m := &Maker{kind: kind, rand: rand.New(rand.NewPCG(seed, uint64(len(kind.String())))), words: []string{"web"}, learnt: map[string][]string{}}
 	for _, rule := range kind.Rules() {
 		for _, quoted := range quotedWord.FindAllStringSubmatch(rule.Rule.Rule, -1) {
 			m.words = append(m.words, quoted[1])
 		}
 	}
 	return m
+}
+
+// Learn takes the texts of a document, to use them for fields of the same names.
+func (m *Maker) Learn(object Object) {
+	var learn func(key string, value any)
+	learn = func(key string, value any) {
+		switch value := value.(type) {
+		case string:
+			if !slices.Contains(m.learnt[key], value) {
+				m.learnt[key] = append(m.learnt[key], value)
+			}
+		case []any:
+			for _, item := range value {
+				learn(key, item)
+			}
+		case Object:
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				learn(key, value[key])
+			}
+		}
+	}
+	learn("", object)
 }
 
 var quotedWord = regexp.MustCompile(`['"]([\w./-]+)['"]`)
@@ -68,10 +93,15 @@ func (m *Maker) value(row *kinds.Schema, chance float64) any {
 	case kinds.List:
 		items := []any{}
 		for range max(number(limits.MinItems, 0), int64(pick(m, 1, 1, 1, 2))) {
-			items = append(items, m.value(s.Items, chance))
+			item := *s.Items
+			item.Name = row.Name
+			items = append(items, m.value(&item, chance))
 		}
 		return items
 	case kinds.String:
+		if learnt := m.learnt[row.Name]; len(learnt) > 0 && m.rand.IntN(3) > 0 {
+			return pick(m, learnt...)
+		}
 		return m.text(s, limits)
 	case kinds.Integer, kinds.Number:
 		least := number(limits.Minimum, 0)
@@ -134,6 +164,7 @@ func number(n json.Number, unset int64) int64 {
 var byFormat = map[string][]string{
 	"byte": {"aGVsbG8="}, "date": {"2026-01-02"}, "duration": {"90s", "1h"}, "cidr": {"10.0.0.0/8"},
 	"date-time": {"2026-01-02T03:04:05Z", "2026-01-02T03:04:05+01:00"}, "micro-time": {"2026-01-02T03:04:05.000001Z"},
+	"ip": {"10.0.0.1", "fd00::1"}, "canonical-cidr": {"10.1.0.0/16", "fd00:1::/108"}, "percent": {"10%"},
 	"ipv4": {"10.0.0.1"}, "ipv6": {"fd00::1"}, "uri": {"https://example.com/a"}, "uuid": {"9b2f6c1e-3f5a-4b8e-9c1d-2a7e5f0b6d43"},
 }
 
