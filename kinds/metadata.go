@@ -62,11 +62,27 @@ func (w *walker) readMetadata(v *document.Node) (stored *document.Node, _ *metav
 	}
 	blocking := w.blocking
 	stored = w.visit(v, objectMetaSlot())
-	var meta metav1.ObjectMeta
-	if w.blocking != blocking || unmarshal(stored, &meta) != nil {
+	if w.blocking != blocking {
 		return stored, nil, false
 	}
-	return stored, &meta, true
+	// Most objects have only these four, which need no decoder.
+	meta := &metav1.ObjectMeta{
+		Name: stored.GetString("name"), Namespace: stored.GetString("namespace"),
+		Labels: textMap(stored.Get("labels")), Annotations: textMap(stored.Get("annotations")),
+	}
+	rest := stored.Without("name", "namespace", "labels", "annotations")
+	return stored, meta, len(rest.Children) == 0 || unmarshal(&rest, meta) == nil
+}
+
+func textMap(object *document.Node) map[string]string {
+	if object == nil {
+		return nil
+	}
+	out := make(map[string]string, len(object.Children))
+	for i := range object.Children {
+		out[object.Children[i].Key] = object.Children[i].Text
+	}
+	return out
 }
 
 func (k *Kind) validName() apivalidation.ValidateNameFunc {

@@ -59,23 +59,36 @@ func (w *walker) checkRules(v *document.Node, s *shape) {
 	if before := w.path.follow(w.passed); before != nil && document.Equal(v, before) {
 		return
 	}
+	read := s.readByRules(v)
 	var vars *activation
 	variables := func() *activation {
 		if vars == nil {
-			vars = s.activation(s.readByRules(v).Value())
+			vars = s.activation(read.Value())
 		}
 		return vars
 	}
+	var key []byte
+	if !w.metUnknown && weight(read) <= heaviestRemembered {
+		key = read.AppendJSON(make([]byte, 0, heaviestRemembered))
+	}
+	cost, held := s.held.find(key)
+	held = held && cost <= w.budget
+	budget, findings := w.budget, len(w.findings)
 	for i := range s.rules {
 		switch rule := &s.rules[i]; {
 		case rule.NeedsStored:
 			w.skipped = append(w.skipped, FieldRule{Path: w.path.String(), Rule: *rule.Rule})
-		case w.budget < 0 || w.metUnknown && rule.readsUnknown(v):
+		case held || w.budget < 0 || w.metUnknown && rule.readsUnknown(v):
 		case rule.reads != nil && v.Kind == document.Object && !slices.ContainsFunc(rule.reads, func(key string) bool { return v.Get(key) != nil }):
 			w.judge(v, rule, rule.unset(), variables)
 		default:
 			w.judge(v, rule, evaluate(rule.program, variables()), variables)
 		}
+	}
+	if held {
+		w.budget -= cost
+	} else if key != nil && len(w.findings) == findings && w.budget >= 0 {
+		s.held.add(key, budget-w.budget)
 	}
 }
 

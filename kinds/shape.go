@@ -26,6 +26,7 @@ type shape struct {
 	limits        *limits
 	format        func(string) string
 	rules         []linkedRule
+	held          heldValues
 
 	celOnce sync.Once
 	cel     *celSchema

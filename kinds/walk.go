@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"fmt"
+	"slices"
 
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
@@ -190,7 +191,10 @@ func (r *rebuilt) get(key string) *document.Node {
 	if r.children == nil {
 		return r.from.Get(key)
 	}
-	return (&document.Node{Kind: document.Object, Children: r.children}).Get(key)
+	if i := slices.IndexFunc(r.children, func(member document.Node) bool { return member.Key == key }); i >= 0 {
+		return &r.children[i]
+	}
+	return nil
 }
 
 func (r *rebuilt) result() *document.Node {

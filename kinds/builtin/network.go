@@ -109,7 +109,7 @@ func ipBlock(r *report, block *networkingv1.IPBlock) {
 	}
 }
 
-func endpointSubset(r *report, subset *corev1.EndpointSubset) {
+func endpointSubset(r *report, subset *corev1.EndpointSubset) { //nolint:staticcheck // deprecated, and still served
 	r.atLeastOne("addresses", "notReadyAddresses")
 	for i, port := range subset.Ports {
 		if len(subset.Ports) > 1 && port.Name == "" {

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	plugincel "k8s.io/apiserver/pkg/admission/plugin/cel"
 	apiservercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
+	"k8s.io/utils/lru"
 )
 
 func policyRules() []rule {
@@ -37,7 +39,26 @@ func baseEnvSet() *environment.EnvSet {
 	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
 }
 
-var plainCompiler = sync.OnceValue(func() plugincel.Compiler { return plugincel.NewCompiler(baseEnvSet()) })
+var plainCompiler = sync.OnceValue(func() plugincel.Compiler {
+	const remembered = 512
+	return rememberingCompiler{plugincel.NewCompiler(baseEnvSet()), lru.New(remembered)}
+})
+
+// rememberingCompiler keeps recent faults, or their absence: webhooks and policies repeat their conditions.
+type rememberingCompiler struct {
+	plugincel.Compiler
+	recent *lru.Cache
+}
+
+func (c rememberingCompiler) CompileCELExpression(e plugincel.ExpressionAccessor, declare plugincel.OptionalVariableDeclarations, env environment.Type) plugincel.CompilationResult {
+	key := fmt.Sprint(declare, e.ReturnTypes(), e.GetExpression())
+	fault, known := c.recent.Get(key)
+	if !known {
+		fault = c.Compiler.CompileCELExpression(e, declare, env).Error
+		c.recent.Add(key, fault)
+	}
+	return plugincel.CompilationResult{Error: fault.(*apiservercel.Error)}
+}
 
 // compiler compiles the expressions of one policy or webhook.
 type compiler struct {

@@ -24,13 +24,13 @@ func volumeRules() []rule {
 		on(func(r *report, v *corev1.ISCSIVolumeSource) { chap(r, v.DiscoveryCHAPAuth || v.SessionCHAPAuth) }),
 		on(func(r *report, v *corev1.ISCSIPersistentVolumeSource) {
 			chap(r, v.DiscoveryCHAPAuth || v.SessionCHAPAuth)
-			r.secretRef("secretRef", "name")
+			r.secretRef("name")
 		}),
-		on(func(r *report, _ *corev1.CinderVolumeSource) { r.secretRef("secretRef", "name") }),
-		on(func(r *report, _ *corev1.CinderPersistentVolumeSource) { r.secretRef("secretRef", "name", "namespace") }),
-		on(func(r *report, _ *corev1.StorageOSVolumeSource) { r.secretRef("secretRef", "name") }),
+		on(func(r *report, _ *corev1.CinderVolumeSource) { r.secretRef("name") }),
+		on(func(r *report, _ *corev1.CinderPersistentVolumeSource) { r.secretRef("name", "namespace") }),
+		on(func(r *report, _ *corev1.StorageOSVolumeSource) { r.secretRef("name") }),
 		on(func(r *report, _ *corev1.StorageOSPersistentVolumeSource) {
-			r.secretRef("secretRef", "name", "namespace")
+			r.secretRef("name", "namespace")
 		}),
 		on(func(r *report, v *corev1.CSIVolumeSource) {
 			if v.NodePublishSecretRef != nil {
@@ -40,8 +40,9 @@ func volumeRules() []rule {
 	}
 }
 
-// secretRef demands the given fields of a reference, if it is set.
-func (r *report) secretRef(ref string, keys ...string) {
+// secretRef demands the given fields of the secretRef, if it is set.
+func (r *report) secretRef(keys ...string) {
+	const ref = "secretRef"
 	for _, key := range keys {
 		if r.has(ref) {
 			r.notEmpty(ref+"."+key, r.node.GetString(ref, key))

@@ -192,3 +192,18 @@ func TestSplitReaderEndsWithTheReadError(t *testing.T) {
 	}
 	t.Error("the error was lost")
 }
+
+func FuzzParseEachReadsAsParseDoes(f *testing.F) {
+	f.Add(strings.Join(samples, "\n---\n"))
+	for _, text := range samples {
+		f.Add("a: 1\n---\n# nothing\n---\n" + text + "\n---\nb: |+\n  text\n\n---\n\tc\n---\nd: 1\r\n")
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		chunks := slices.Collect(document.Split([]byte(text), document.MaxSize))
+		for i, got := range document.ParseEach(chunks) {
+			if diff := cmp.Diff(chunks[i].Parse(), got, cmp.AllowUnexported(document.Node{})); diff != "" {
+				t.Fatalf("chunk %d: %s", i, diff)
+			}
+		}
+	})
+}

@@ -21,13 +21,18 @@ func parseYAML(c Chunk) []Document {
 		} else if err != nil {
 			return append(docs, Document{Faults: []Fault{syntaxFault(c, err)}})
 		}
-		r := yamlReader{lineOffset: c.Line - 1, limit: c.limit}
-		r.path = make([]pathStep, 0, 16)
-		root := r.read(parsed.Content[0])
-		if root.Kind != Null || len(r.faults) > 0 {
-			docs = append(docs, r.document(root, r.size))
-		}
+		docs = appendYAML(docs, parsed.Content[0], c.Line-1, c.limit)
 	}
+}
+
+// appendYAML adds the document of one of the library's trees, unless it is empty.
+func appendYAML(docs []Document, top *yaml.Node, lineOffset, limit int) []Document {
+	r := yamlReader{lineOffset: lineOffset, limit: limit}
+	r.path = make([]pathStep, 0, 16)
+	if root := r.read(top); root.Kind != Null || len(r.faults) > 0 {
+		docs = append(docs, r.document(root, r.size))
+	}
+	return docs
 }
 
 func syntaxFault(c Chunk, err error) Fault {

@@ -34,23 +34,24 @@ func newChecker(inputs []*input, options *Options) (*checker, error) {
 }
 
 func (c *checker) checkBatch(b *batch) {
-	b.results = make([]Result, 0, len(b.pieces))
-	for _, p := range b.pieces {
-		for _, doc := range p.chunk.Parse() {
-			if p.input.foreign || p.input.inFolder && isForeign(&doc, p.chunk.Text) {
+	b.results = make([]Result, 0, len(b.chunks))
+	for i, docs := range document.ParseEach(b.chunks) {
+		in, chunk := b.inputs[i], b.chunks[i]
+		for _, doc := range docs {
+			if in.foreign || in.inFolder && isForeign(&doc, chunk.Text) {
 				b.passedOver++
 				continue
 			}
 			first := len(b.results)
 			for _, entry := range c.catalog.Open(doc) {
-				b.results = append(b.results, c.checkEntry(p.input.name, &entry))
+				b.results = append(b.results, c.checkEntry(in.name, &entry))
 			}
 			if c.quote {
-				quoteLines(b.results[first:], p.chunk)
+				quoteLines(b.results[first:], chunk)
 			}
 		}
 	}
-	b.pieces = nil
+	b.chunks = nil
 }
 
 func (c *checker) checkEntry(file string, entry *kinds.Entry) Result {

@@ -82,22 +82,18 @@ func Stream(ctx context.Context, paths []string, options Options, emit func(*Res
 	return summary, ctx.Err()
 }
 
-// piece is one chunk of one input.
-type piece struct {
-	input *input
-	chunk document.Chunk
-}
-
-// batch is enough pieces to be worth handing to a worker, and then their results.
+// batch is enough chunks to be worth handing to a worker, and then their results.
 type batch struct {
-	pieces     []piece
+	chunks []document.Chunk
+	// inputs has the input of each chunk.
+	inputs     []*input
 	results    []Result
 	passedOver int
 	err        error
 }
 
 func batches(inputs []*input) iter.Seq[*batch] {
-	const batchBytes, pieceOverhead = 32 << 10, 256
+	const batchBytes, chunkOverhead = 32 << 10, 256
 	return func(yield func(*batch) bool) {
 		current, size := &batch{}, 0
 		for _, in := range inputs {
@@ -106,8 +102,8 @@ func batches(inputs []*input) iter.Seq[*batch] {
 					yield(current)
 					return
 				}
-				current.pieces = append(current.pieces, piece{in, chunk})
-				if size += len(chunk.Text) + pieceOverhead; size >= batchBytes {
+				current.chunks, current.inputs = append(current.chunks, chunk), append(current.inputs, in)
+				if size += len(chunk.Text) + chunkOverhead; size >= batchBytes {
 					if !yield(current) {
 						return
 					}

@@ -58,16 +58,21 @@ func benchmarkDecode[T any](b *testing.B, name string, data []byte, decode func(
 		b.Fatal(err)
 	}
 	strict := json.NewSerializerWithOptions(json.DefaultMetaFactory, scheme, scheme, json.SerializerOptions{Yaml: true, Strict: true})
-	run := func(decoder string, once func() error) {
+	// The names differ from one document to the next, as rules remember the values that they have passed.
+	variants := make([][]byte, 1000)
+	for i := range variants {
+		variants[i] = []byte(strings.NewReplacer("web", fmt.Sprint("w", i), "shop", fmt.Sprint("s", i)).Replace(string(data)))
+	}
+	run := func(decoder string, once func([]byte) error) {
 		b.Run("object="+name+"/decoder="+decoder, func(b *testing.B) {
 			b.ReportAllocs()
-			for b.Loop() {
-				if err := once(); err != nil {
+			for i := 0; b.Loop(); i++ {
+				if err := once(variants[i%len(variants)]); err != nil {
 					b.Fatal(err)
 				}
 			}
 		})
 	}
-	run("apimachinery", func() error { _, _, err := strict.Decode(data, nil, nil); return err })
-	run("kindsmith", func() error { _, err := decode(data); return err })
+	run("apimachinery", func(data []byte) error { _, _, err := strict.Decode(data, nil, nil); return err })
+	run("kindsmith", func(data []byte) error { _, err := decode(data); return err })
 }

@@ -91,7 +91,8 @@ func TestEveryKindDecodesStrictly(t *testing.T) {
 			strings.Replace(identity, "kind: ", "kind: No", 1): "wrong-kind kind",
 			strings.Replace(identity, ": ", ": no.", 1):        "wrong-kind apiVersion",
 		} {
-			if got := decodeFindings(descriptor, text); !slices.Contains(got, want) {
+			serverNamesIt := k.Kind == "LimitRange" && want == "required metadata.name"
+			if got := decodeFindings(descriptor, text); slices.Contains(got, want) == serverNamesIt {
 				t.Errorf("%s\nwant %s, got %q", text, want, got)
 			}
 		}
