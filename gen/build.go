@@ -3,6 +3,7 @@ package gen
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -12,30 +13,45 @@ import (
 	"github.com/kindsmith/kindsmith/gen/internal/load"
 	"github.com/kindsmith/kindsmith/gen/internal/model"
 	"github.com/kindsmith/kindsmith/gen/internal/native"
+	"github.com/kindsmith/kindsmith/gen/internal/synth"
+	"github.com/kindsmith/kindsmith/inventory"
 	"github.com/kindsmith/kindsmith/kinds"
 )
+
+// generation is one run of the generator.
+type generation struct {
+	config *config.Config
+	module *load.MainModule
+	// decisions is nil where none are kept.
+	decisions *inventory.Decisions
+	// unused are the configuration's exceptions that had no effect.
+	unused kinds.Findings
+}
+
+// importPath is that of the output folder.
+func (g *generation) importPath() string { return path.Join(g.module.ImportPath, g.config.Output) }
 
 // sourceBuilder builds the model of one entry of the configuration.
 type sourceBuilder struct {
 	config.Source
-	config   *config.Config
+	*generation
 	index    int
 	packages []*load.Package
 	tables   []*kinds.Kind
 	findings kinds.Findings
 }
 
-func buildModel(c *config.Config) ([]*model.Source, error) {
-	program, err := load.Packages(c)
+func (g *generation) buildModel() ([]*model.Source, error) {
+	program, err := load.Packages(g.config)
 	if err != nil {
 		return nil, err
 	}
-	// The shipped CRDs need no Go type, so read them while the types are checked.
+	// The CRDs need no Go type, so read them while the types are checked.
 	var reading sync.WaitGroup
-	builders := make([]*sourceBuilder, len(c.Sources))
-	for i, source := range c.Sources {
-		builders[i] = &sourceBuilder{Source: source, config: c, index: i, packages: program.BySource[i]}
-		reading.Go(builders[i].readShipped)
+	builders := make([]*sourceBuilder, len(g.config.Sources))
+	for i, source := range g.config.Sources {
+		builders[i] = &sourceBuilder{Source: source, generation: g, index: i, packages: program.BySource[i]}
+		reading.Go(builders[i].readCRDs)
 	}
 	err = program.TypeCheck()
 	if reading.Wait(); err != nil {
@@ -52,7 +68,9 @@ func buildModel(c *config.Config) ([]*model.Source, error) {
 		findings = append(findings, b.findings...)
 	}
 	if len(findings) == 0 {
-		findings = model.Project(sources, c)
+		var unused kinds.Findings
+		findings, unused = model.Project(sources, g.config, g.decisions != nil)
+		g.unused = append(g.unused, unused...)
 	}
 	return sources, findings.Err()
 }
@@ -64,10 +82,10 @@ func (b *sourceBuilder) fail(key, format string, args ...any) {
 	}
 }
 
-func (b *sourceBuilder) readShipped() {
-	read := func(key string, patterns []string) (all []*kinds.Kind) {
+func (b *sourceBuilder) readCRDs() {
+	read := func(key string, patterns []string, from func(string) ([]*kinds.Kind, error)) (all []*kinds.Kind) {
 		for i, pattern := range patterns {
-			found, err := custom.Shipped(pattern, b.packages)
+			found, err := from(pattern)
 			if err != nil {
 				b.fail(fmt.Sprintf("%s[%d]", key, i), "%v", err)
 			}
@@ -75,28 +93,45 @@ func (b *sourceBuilder) readShipped() {
 		}
 		return all
 	}
-	if b.tables = read("crds", b.CRDs); len(b.StableCRDs) > 0 {
-		custom.MarkExperimental(b.tables, read("stableCRDs", b.StableCRDs))
+	shipped := func(pattern string) ([]*kinds.Kind, error) { return custom.Shipped(pattern, b.packages) }
+	local := func(pattern string) ([]*kinds.Kind, error) { return custom.Files(b.config.Dir, pattern) }
+	if b.tables = append(read("crds", b.CRDs, shipped), read("crdFiles", b.CRDFiles, local)...); len(b.StableCRDs) > 0 {
+		custom.MarkExperimental(b.tables, read("stableCRDs", b.StableCRDs, shipped))
 	}
+}
+
+// join gives the tables their Go types, and returns the key of the entry that a fault belongs to.
+func (b *sourceBuilder) join(program *load.Program) (_ *model.Source, key string, _ error) {
+	switch {
+	case b.Builtin:
+		source, err := native.Source(program, b.packages)
+		return source, "packages", err
+	case len(b.packages) > 0:
+		source, err := custom.Join(b.tables, custom.DeclaredIn(b.packages))
+		return source, "packages", err
+	}
+	designed, err := synth.Design(b.tables, b.Name, b.importPath())
+	if err != nil {
+		return nil, "crdFiles", err
+	}
+	source, err := custom.Join(b.tables, designed.Of)
+	if err == nil {
+		source.Packages = designed.Packages
+	}
+	return source, "crdFiles", err
 }
 
 // build returns nil if it records a fault.
 func (b *sourceBuilder) build(program *load.Program, deriver *custom.Deriver) *model.Source {
-	if !b.Builtin && len(b.CRDs) == 0 {
+	if !b.Builtin && !b.HasCRDs() {
 		b.derive(deriver)
 	}
 	if len(b.findings) > 0 {
 		return nil
 	}
-	var source *model.Source
-	var err error
-	if b.Builtin {
-		source, err = native.Source(program, b.packages)
-	} else {
-		source, err = custom.Join(b.tables, b.packages)
-	}
+	source, key, err := b.join(program)
 	if err != nil {
-		b.fail("packages", "%v", err)
+		b.fail(key, "%v", err)
 		return nil
 	}
 	for i, pattern := range b.Packages {
@@ -125,7 +160,8 @@ func (b *sourceBuilder) derive(deriver *custom.Deriver) {
 	unknown := deriver.UnknownMarkers(b.packages)
 	for i, ignored := range b.IgnoreMarkers {
 		if unknown[ignored.Marker] == "" {
-			b.fail(fmt.Sprintf("ignoreMarkers[%d]", i), "no package of the source has the unknown marker +%s; remove the row", ignored.Marker)
+			b.unused = append(b.unused, b.config.Fault(fmt.Sprintf("sources[%d].ignoreMarkers[%d]", b.index, i),
+				"no package of the source has the unknown marker +%s; remove the row", ignored.Marker))
 		}
 		delete(unknown, ignored.Marker)
 	}

@@ -6,7 +6,9 @@ package gen
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -25,43 +27,69 @@ import (
 type Output struct {
 	// Sources are the generated tables.
 	Sources []*kinds.Source
+	// Pending is what a person must settle: kinds with no decision, decisions
+	// with no kind, and unused exceptions. It stops no generation, so that a bump can be read first.
+	Pending kinds.Findings
 
-	dir     string
+	*generation
+	files   map[string][]byte
 	changes []outdir.Change
 }
+
+// FindConfig returns the path of the nearest kindgen.yaml, from the working folder up to its module's top.
+func FindConfig() string { return config.Find() }
 
 // Generate runs the generator and writes nothing. Faults in the configuration,
 // or in the packages that it names, are [kinds.Findings].
 func Generate(configFile string) (*Output, error) {
-	c, err := config.Read(configFile)
+	g, err := newGeneration(configFile)
 	if err != nil {
 		return nil, err
 	}
-	importPath, err := load.ImportPath(c.Dir)
+	sources, err := g.buildModel()
 	if err != nil {
 		return nil, err
 	}
-	sources, err := buildModel(c)
-	if err != nil {
-		return nil, err
-	}
-	out := &Output{dir: c.Dir}
+	out := &Output{generation: g}
 	for _, source := range sources {
 		out.Sources = append(out.Sources, source.Tables())
 	}
-	files, err := render(c, sources, out.Sources, path.Join(importPath, c.Output))
-	if err != nil {
+	out.Pending = append(g.unused.Sorted(), g.decisions.Check(out.Sources...)...)
+	if out.files, err = g.render(sources, out.Sources); err != nil {
 		return nil, err
 	}
-	folders := []string{c.Output}
-	if c.Inventory != "" {
-		folders = append(folders, c.Inventory)
-	}
-	out.changes, err = outdir.Compare(c.Dir, folders, files)
+	out.changes, err = outdir.Compare(g.config.Dir, g.folders(), out.files)
 	return out, err
 }
 
-func render(c *config.Config, sources []*model.Source, tables []*kinds.Source, importPath string) (map[string][]byte, error) {
+func newGeneration(configFile string) (g *generation, err error) {
+	g = &generation{}
+	if g.config, err = config.Read(configFile); err != nil {
+		return nil, err
+	}
+	if g.module, err = load.FindMainModule(g.config.Dir); err != nil || g.config.Inventory == "" {
+		return g, err
+	}
+	file := filepath.Join(g.config.Dir, g.config.Inventory, inventory.DecisionsFile)
+	data, err := os.ReadFile(file)
+	if errors.Is(err, os.ErrNotExist) {
+		return g, nil
+	} else if err == nil {
+		g.decisions, err = inventory.ReadDecisions(file, data)
+	}
+	return g, err
+}
+
+// folders are those that hold generated files.
+func (g *generation) folders() []string {
+	if g.config.Inventory == "" {
+		return []string{g.config.Output}
+	}
+	return []string{g.config.Output, g.config.Inventory}
+}
+
+func (g *generation) render(sources []*model.Source, tables []*kinds.Source) (map[string][]byte, error) {
+	c, importPath := g.config, g.importPath()
 	var (
 		group sync.WaitGroup
 		mutex sync.Mutex
@@ -79,12 +107,15 @@ func render(c *config.Config, sources []*model.Source, tables []*kinds.Source, i
 			}
 		})
 	}
-	for _, source := range sources {
+	for i, source := range sources {
 		add(c.Output, func() (map[string][]byte, error) { return emit.Source(source, importPath) })
+		add("", func() (map[string][]byte, error) {
+			return map[string][]byte{g.modelFile(source.Name): inventory.Model(tables[i])}, nil
+		})
 	}
 	add(c.Output, func() (map[string][]byte, error) { return emit.Catalog(sources, importPath) })
 	if c.Inventory != "" {
-		add(c.Inventory, func() (map[string][]byte, error) { return inventory.Files(tables), nil })
+		add(c.Inventory, func() (map[string][]byte, error) { return inventory.Files(inventory.Rows(g.decisions, tables...)), nil })
 	}
 	group.Wait()
 	return files, errors.Join(errs...)
@@ -95,7 +126,7 @@ func (o *Output) Changed() int { return len(o.changes) }
 
 // Write makes the files on disk match the output. It deletes only files that
 // carry the generator's header, and a failure to write changes nothing.
-func (o *Output) Write() error { return outdir.Apply(o.dir, o.changes) }
+func (o *Output) Write() error { return outdir.Apply(o.config.Dir, o.changes) }
 
 // Drift names each changed, missing and leftover file, with the start of the
 // diff of a changed one. It is empty if the files on disk match.

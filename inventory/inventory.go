@@ -1,5 +1,6 @@
-// Package inventory is the table of kinds: one row for each, as data and as a
-// page, and the plain model that the rows are counted from.
+// Package inventory is the table of kinds, as data and as a page; the
+// decisions about them; the plain model that the rows are counted from; and
+// the comparison of two models.
 package inventory
 
 import (
@@ -40,6 +41,9 @@ type Row struct {
 	Preferred    bool   `json:"preferred,omitempty"`
 	Deprecated   bool   `json:"deprecated,omitempty"`
 	Experimental bool   `json:"experimental,omitempty"`
+	// Status is empty in an inventory without decisions, and Reason is that of a kind with no component.
+	Status Status `json:"status,omitempty"`
+	Reason string `json:"reason,omitempty"`
 	// Component is the type name of the kind's component.
 	Component string `json:"component,omitempty"`
 	// Required counts the required fields, and Written those of them that the
@@ -49,8 +53,8 @@ type Row struct {
 	Rules    int `json:"rules"`
 }
 
-// Rows returns a row for every kind of the sources.
-func Rows(sources ...*kinds.Source) []Row {
+// Rows returns a row for every kind of the sources. The decisions may be nil.
+func Rows(decisions *Decisions, sources ...*kinds.Source) []Row {
 	var rows []Row
 	for _, source := range sources {
 		for _, descriptor := range source.Kinds {
@@ -60,6 +64,9 @@ func Rows(sources ...*kinds.Source) []Row {
 				Module: k.Module, Version: k.Pin().Version, Licence: k.Pin().Licence, Schema: k.Origin,
 				Stage: k.Stage(), Preferred: k.Preferred, Deprecated: k.Lifecycle.Deprecated, Experimental: k.Experimental,
 				Component: k.Projection.Name, Rules: len(k.Rules()),
+			}
+			if row.Status, row.Reason = decisions.Of(k); row.Status != Component && row.Status != "" {
+				row.Component = ""
 			}
 			for _, field := range k.RequiredFields() {
 				if row.Required++; field.WrittenUnauthored {
@@ -87,16 +94,23 @@ func (r Row) Notes() []string {
 	return notes
 }
 
-// Files returns an inventory folder's generated files, by their paths in it.
-func Files(sources []*kinds.Source) map[string][]byte {
-	rows := Rows(sources...)
+// Files returns the table as data and as a page, by their paths in an inventory folder.
+func Files(rows []Row) map[string][]byte {
 	data := newDataFile("kindgen.yaml")
 	writeList(data, "kinds", rows)
-	files := map[string][]byte{RowsFile: data.Bytes(), PageFile: page(rows)}
-	for _, source := range sources {
-		files[ModelFile(source.Name)] = model(source)
+	return map[string][]byte{RowsFile: data.Bytes(), PageFile: page(rows)}
+}
+
+// Offer says what an application's author gets: the component's type name, or why there is none.
+func (r Row) Offer() string {
+	switch r.Status {
+	case Held, NotAuthorable:
+		return string(r.Status) + ": " + r.Reason
+	case Missing:
+		return string(Missing)
+	default:
+		return r.Component
 	}
-	return files
 }
 
 func page(rows []Row) []byte {
@@ -105,7 +119,7 @@ func page(rows []Row) []byte {
 	out.WriteString("**Schema** is where the schema came from: a shipped CRD, Go markers, or Kubernetes' comment tags.\n" +
 		"**Required** counts the fields that an author must write wherever their parent is, and **Written** those of\n" +
 		"them that the Go type writes when unauthored. **Rules** counts expression rules. The counts leave out a status\n" +
-		"that a create drops. A kind's preferred version has the **Component**.\n")
+		"that a create drops. A kind's preferred version has the **Component**, unless the kind is held or not\nauthorable.\n")
 	for i, row := range rows {
 		if i == 0 || row.Source != rows[i-1].Source {
 			fmt.Fprintf(&out, "\n## %s\n\n", row.Source)
@@ -113,7 +127,7 @@ func page(rows []Row) []byte {
 			out.WriteString("|---|---|---|---|---|---|--:|--:|--:|---|---|\n")
 		}
 		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s | %s | %d | %d | %d | %s | %s |\n",
-			row.Kind, row.APIVersion, row.Scope, strings.Join(row.Notes(), ", "), row.Component, row.Schema,
+			row.Kind, row.APIVersion, row.Scope, strings.Join(row.Notes(), ", "), markdownText(row.Offer()), row.Schema,
 			row.Required, row.Written, row.Rules, cmp.Or(strings.TrimSpace(row.Module+" "+row.Version), "none"), row.Licence)
 	}
 	return out.Bytes()

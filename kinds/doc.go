@@ -7,9 +7,7 @@
 // [Findings] and [Catalog]. Everything here is safe for concurrent use.
 package kinds
 
-// The table formats that this runtime reads. Generated code names its own
-// format beside these, so that a mismatch fails to compile.
-const (
-	OldestTableFormat = 1
-	NewestTableFormat = 1
-)
+// ReadsFormat1ElseRunKindgenAgain exists while this runtime reads the tables
+// of format 1. Generated code names the constant of its own format, so that
+// against a runtime that lacks it the compiler's error is the remedy.
+const ReadsFormat1ElseRunKindgenAgain = true

@@ -46,6 +46,8 @@ type Kind struct {
 	Module string `json:"module,omitempty"`
 	// GoType is the upstream type's import path and name.
 	GoType string `json:"goType,omitempty"`
+	// GoName follows Create and Decode in the generated package.
+	GoName string `json:"goName,omitempty"`
 	// Experimental marks a version that upstream's stable channel lacks.
 	Experimental bool      `json:"experimental,omitempty"`
 	Lifecycle    Lifecycle `json:"lifecycle,omitzero"`

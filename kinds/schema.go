@@ -62,6 +62,8 @@ type Schema struct {
 	Writes string  `json:"writes,omitempty"`
 	// Narrow is the Go number type, where it holds less than the schema allows.
 	Narrow string `json:"narrow,omitempty"`
+	// GoField is the Go field's name and type. Only the plain model has it, to report a bump.
+	GoField string `json:"goField,omitempty"`
 }
 
 // GoShape is how a Go type departs from holding a value as it is.

@@ -44,6 +44,10 @@ func (w *walker) indentationHint(key string, parent *shape) string {
 	return ""
 }
 
+// Suggest returns the end of a message that offers the name that text most
+// likely misspells, or "" if none is near.
+func Suggest(text string, names []string) string { return didYouMean(nearest(text, names)) }
+
 func didYouMean(name string) string {
 	if name == "" {
 		return ""

@@ -5,128 +5,128 @@ name: "barman"
 modules:
 - {"path":"github.com/cloudnative-pg/plugin-barman-cloud","version":"v0.15.0","licence":"Apache-2.0"}
 kinds:
-- {"group":"barmancloud.cnpg.io","version":"v1","kind":"ObjectStore","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cloudnative-pg/plugin-barman-cloud","goType":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStore","dropsStatus":true,"projection":{"name":"cnpg-objectstore"},"schema":{"ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStore"}}
+- {"group":"barmancloud.cnpg.io","version":"v1","kind":"ObjectStore","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cloudnative-pg/plugin-barman-cloud","goType":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStore","goName":"ObjectStore","dropsStatus":true,"projection":{"name":"cnpg-objectstore"},"schema":{"ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStore"}}
 types:
 - {"name":"github.com/cloudnative-pg/barman-cloud/pkg/api.AzureCredentials","type":"object","fields":[
-    {"name":"connectionString","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"inheritFromAzureAD","type":"boolean","go":"drops-zero"},
-    {"name":"storageAccount","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"storageKey","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"storageSasToken","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"useDefaultAzureCredentials","type":"boolean","go":"drops-zero"},
+    {"name":"connectionString","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"ConnectionString *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"inheritFromAzureAD","type":"boolean","go":"drops-zero","goField":"InheritFromAzureAD bool"},
+    {"name":"storageAccount","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"StorageAccount *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"storageKey","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"StorageKey *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"storageSasToken","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"StorageSasToken *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"useDefaultAzureCredentials","type":"boolean","go":"drops-zero","goField":"UseDefaultAzureCredentials bool"},
   ]}
 - {"name":"github.com/cloudnative-pg/barman-cloud/pkg/api.BarmanObjectStoreConfiguration","type":"object","fields":[
-    {"name":"azureCredentials","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.AzureCredentials"},
-    {"name":"data","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.DataBackupConfiguration"},
-    {"name":"destinationPath","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
-    {"name":"endpointCA","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"endpointURL","type":"string","go":"drops-zero"},
-    {"name":"googleCredentials","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.GoogleCredentials"},
-    {"name":"historyTags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"s3Credentials","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.S3Credentials"},
-    {"name":"serverName","type":"string","go":"drops-zero"},
-    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"wal","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.WalBackupConfiguration"},
+    {"name":"azureCredentials","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.AzureCredentials","goField":"Azure *AzureCredentials"},
+    {"name":"data","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.DataBackupConfiguration","goField":"Data *DataBackupConfiguration"},
+    {"name":"destinationPath","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"DestinationPath string"},
+    {"name":"endpointCA","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"EndpointCA *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"endpointURL","type":"string","go":"drops-zero","goField":"EndpointURL string"},
+    {"name":"googleCredentials","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.GoogleCredentials","goField":"Google *GoogleCredentials"},
+    {"name":"historyTags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"HistoryTags map[string]string"},
+    {"name":"s3Credentials","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.S3Credentials","goField":"AWS *S3Credentials"},
+    {"name":"serverName","type":"string","go":"drops-zero","goField":"ServerName string"},
+    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Tags map[string]string"},
+    {"name":"wal","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.WalBackupConfiguration","goField":"Wal *WalBackupConfiguration"},
   ],"rules":[
     {"rule":"!has(self.serverName)","message":"use the 'serverName' plugin parameter in the Cluster resource","fieldPath":".serverName"},
   ]}
 - {"name":"github.com/cloudnative-pg/barman-cloud/pkg/api.DataBackupConfiguration","type":"object","fields":[
-    {"name":"additionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"compression","type":"string","limits":{"enum":["bzip2","gzip","lz4","snappy"]},"go":"drops-zero"},
-    {"name":"encryption","type":"string","limits":{"enum":["AES256","aws:kms"]},"go":"drops-zero"},
-    {"name":"immediateCheckpoint","type":"boolean","go":"drops-zero"},
-    {"name":"jobs","type":"integer","format":"int32","limits":{"minimum":1}},
-    {"name":"restoreAdditionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"additionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"AdditionalCommandArgs []string"},
+    {"name":"compression","type":"string","limits":{"enum":["bzip2","gzip","lz4","snappy"]},"go":"drops-zero","goField":"Compression CompressionType"},
+    {"name":"encryption","type":"string","limits":{"enum":["AES256","aws:kms"]},"go":"drops-zero","goField":"Encryption EncryptionType"},
+    {"name":"immediateCheckpoint","type":"boolean","go":"drops-zero","goField":"ImmediateCheckpoint bool"},
+    {"name":"jobs","type":"integer","format":"int32","limits":{"minimum":1},"goField":"Jobs *int32"},
+    {"name":"restoreAdditionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"RestoreAdditionalCommandArgs []string"},
   ]}
 - {"name":"github.com/cloudnative-pg/barman-cloud/pkg/api.GoogleCredentials","type":"object","fields":[
-    {"name":"applicationCredentials","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"gkeEnvironment","type":"boolean","go":"drops-zero"},
+    {"name":"applicationCredentials","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"ApplicationCredentials *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"gkeEnvironment","type":"boolean","go":"drops-zero","goField":"GKEEnvironment bool"},
   ]}
 - {"name":"github.com/cloudnative-pg/barman-cloud/pkg/api.S3Credentials","type":"object","fields":[
-    {"name":"accessKeyId","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"inheritFromIAMRole","type":"boolean","go":"drops-zero"},
-    {"name":"region","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"secretAccessKey","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
-    {"name":"sessionToken","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"accessKeyId","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"AccessKeyIDReference *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"inheritFromIAMRole","type":"boolean","go":"drops-zero","goField":"InheritFromIAMRole bool"},
+    {"name":"region","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"RegionReference *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"secretAccessKey","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"SecretAccessKeyReference *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
+    {"name":"sessionToken","ref":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","goField":"SessionToken *github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector"},
   ]}
 - {"name":"github.com/cloudnative-pg/barman-cloud/pkg/api.WalBackupConfiguration","type":"object","fields":[
-    {"name":"archiveAdditionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"compression","type":"string","limits":{"enum":["bzip2","gzip","lz4","snappy","xz","zstd"]},"go":"drops-zero"},
-    {"name":"encryption","type":"string","limits":{"enum":["AES256","aws:kms"]},"go":"drops-zero"},
-    {"name":"maxParallel","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
-    {"name":"restoreAdditionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"archiveAdditionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ArchiveAdditionalCommandArgs []string"},
+    {"name":"compression","type":"string","limits":{"enum":["bzip2","gzip","lz4","snappy","xz","zstd"]},"go":"drops-zero","goField":"Compression CompressionType"},
+    {"name":"encryption","type":"string","limits":{"enum":["AES256","aws:kms"]},"go":"drops-zero","goField":"Encryption EncryptionType"},
+    {"name":"maxParallel","type":"integer","limits":{"minimum":1},"go":"drops-zero","goField":"MaxParallel int"},
+    {"name":"restoreAdditionalCommandArgs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"RestoreAdditionalCommandArgs []string"},
   ]}
 - {"name":"github.com/cloudnative-pg/machinery/pkg/api.SecretKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.InstanceSidecarConfiguration","type":"object","fields":[
-    {"name":"additionalContainerArgs","type":"array","items":{"type":"string"},"rules":[{"rule":"!self.exists(a, a.startsWith('--log-level'))","message":"do not set --log-level in additionalContainerArgs; use spec.instanceSidecarConfiguration.logLevel"}],"go":"drops-zero"},
-    {"name":"env","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvVar"},"go":"drops-zero"},
-    {"name":"logLevel","type":"string","limits":{"enum":["error","warning","info","debug","trace"]},"default":"\"info\"","go":"drops-zero"},
-    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","writes":"{}"},
-    {"name":"retentionPolicyIntervalSeconds","type":"integer","default":"1800","go":"drops-zero"},
+    {"name":"additionalContainerArgs","type":"array","items":{"type":"string"},"rules":[{"rule":"!self.exists(a, a.startsWith('--log-level'))","message":"do not set --log-level in additionalContainerArgs; use spec.instanceSidecarConfiguration.logLevel"}],"go":"drops-zero","goField":"AdditionalContainerArgs []string"},
+    {"name":"env","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvVar"},"go":"drops-zero","goField":"Env []k8s.io/api/core/v1.EnvVar"},
+    {"name":"logLevel","type":"string","limits":{"enum":["error","warning","info","debug","trace"]},"default":"\"info\"","go":"drops-zero","goField":"LogLevel string"},
+    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","writes":"{}","goField":"Resources k8s.io/api/core/v1.ResourceRequirements"},
+    {"name":"retentionPolicyIntervalSeconds","type":"integer","default":"1800","go":"drops-zero","goField":"RetentionPolicyIntervalSeconds int"},
   ]}
 - {"name":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStore","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStoreSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStoreStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStoreSpec","required":true,"writes":"{}","goField":"Spec ObjectStoreSpec"},
+    {"name":"status","ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStoreStatus","writes":"{}","goField":"Status ObjectStoreStatus"},
   ]}
 - {"name":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStoreSpec","type":"object","fields":[
-    {"name":"configuration","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.BarmanObjectStoreConfiguration","required":true,"writes":"{}"},
-    {"name":"instanceSidecarConfiguration","ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.InstanceSidecarConfiguration","writes":"{}"},
-    {"name":"retentionPolicy","type":"string","limits":{"pattern":"^[1-9][0-9]*[dwm]$"},"go":"drops-zero"},
+    {"name":"configuration","ref":"github.com/cloudnative-pg/barman-cloud/pkg/api.BarmanObjectStoreConfiguration","required":true,"writes":"{}","goField":"Configuration github.com/cloudnative-pg/barman-cloud/pkg/api.BarmanObjectStoreConfiguration"},
+    {"name":"instanceSidecarConfiguration","ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.InstanceSidecarConfiguration","writes":"{}","goField":"InstanceSidecarConfiguration InstanceSidecarConfiguration"},
+    {"name":"retentionPolicy","type":"string","limits":{"pattern":"^[1-9][0-9]*[dwm]$"},"go":"drops-zero","goField":"RetentionPolicy string"},
   ]}
 - {"name":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStoreStatus","type":"object","fields":[
-    {"name":"serverRecoveryWindow","type":"object","values":{"ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.RecoveryWindow"},"go":"drops-zero"},
+    {"name":"serverRecoveryWindow","type":"object","values":{"ref":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.RecoveryWindow"},"go":"drops-zero","goField":"ServerRecoveryWindow map[string]RecoveryWindow"},
   ]}
 - {"name":"github.com/cloudnative-pg/plugin-barman-cloud/api/v1.RecoveryWindow","type":"object","fields":[
-    {"name":"firstRecoverabilityPoint","type":"string","format":"date-time"},
-    {"name":"lastFailedBackupTime","type":"string","format":"date-time"},
-    {"name":"lastSuccessfulBackupTime","type":"string","format":"date-time"},
+    {"name":"firstRecoverabilityPoint","type":"string","format":"date-time","goField":"FirstRecoverabilityPoint *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastFailedBackupTime","type":"string","format":"date-time","goField":"LastFailedBackupTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastSuccessfulBackupTime","type":"string","format":"date-time","goField":"LastSuccessfulBackupTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","default":"\"\"","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"name","type":"string","default":"\"\"","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvVar","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","go":"drops-zero"},
-    {"name":"valueFrom","ref":"k8s.io/api/core/v1.EnvVarSource"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
+    {"name":"valueFrom","ref":"k8s.io/api/core/v1.EnvVarSource","goField":"ValueFrom *EnvVarSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvVarSource","type":"object","fields":[
-    {"name":"configMapKeyRef","ref":"k8s.io/api/core/v1.ConfigMapKeySelector"},
-    {"name":"fieldRef","ref":"k8s.io/api/core/v1.ObjectFieldSelector"},
-    {"name":"fileKeyRef","ref":"k8s.io/api/core/v1.FileKeySelector"},
-    {"name":"resourceFieldRef","ref":"k8s.io/api/core/v1.ResourceFieldSelector"},
-    {"name":"secretKeyRef","ref":"k8s.io/api/core/v1.SecretKeySelector"},
+    {"name":"configMapKeyRef","ref":"k8s.io/api/core/v1.ConfigMapKeySelector","goField":"ConfigMapKeyRef *ConfigMapKeySelector"},
+    {"name":"fieldRef","ref":"k8s.io/api/core/v1.ObjectFieldSelector","goField":"FieldRef *ObjectFieldSelector"},
+    {"name":"fileKeyRef","ref":"k8s.io/api/core/v1.FileKeySelector","goField":"FileKeyRef *FileKeySelector"},
+    {"name":"resourceFieldRef","ref":"k8s.io/api/core/v1.ResourceFieldSelector","goField":"ResourceFieldRef *ResourceFieldSelector"},
+    {"name":"secretKeyRef","ref":"k8s.io/api/core/v1.SecretKeySelector","goField":"SecretKeyRef *SecretKeySelector"},
   ]}
 - {"name":"k8s.io/api/core/v1.FileKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"optional","type":"boolean","default":"false"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"volumeName","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"optional","type":"boolean","default":"false","goField":"Optional *bool"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"volumeName","type":"string","required":true,"writes":"\"\"","goField":"VolumeName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ObjectFieldSelector","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"fieldPath","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"fieldPath","type":"string","required":true,"writes":"\"\"","goField":"FieldPath string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceClaim","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"request","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"request","type":"string","go":"drops-zero","goField":"Request string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceFieldSelector","type":"object","fields":[
-    {"name":"containerName","type":"string","go":"drops-zero"},
-    {"name":"divisor","type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"},"writes":"\"0\""},
-    {"name":"resource","type":"string","required":true,"writes":"\"\""},
+    {"name":"containerName","type":"string","go":"drops-zero","goField":"ContainerName string"},
+    {"name":"divisor","type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"},"writes":"\"0\"","goField":"Divisor k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"resource","type":"string","required":true,"writes":"\"\"","goField":"Resource string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceRequirements","type":"object","fields":[
-    {"name":"claims","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceClaim"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"limits","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero"},
-    {"name":"requests","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero"},
+    {"name":"claims","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceClaim"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Claims []ResourceClaim"},
+    {"name":"limits","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero","goField":"Limits ResourceList"},
+    {"name":"requests","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero","goField":"Requests ResourceList"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","default":"\"\"","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"name","type":"string","default":"\"\"","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}

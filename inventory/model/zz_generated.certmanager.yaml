@@ -5,600 +5,600 @@ name: "certmanager"
 modules:
 - {"path":"github.com/cert-manager/cert-manager","version":"v1.21.3","licence":"Apache-2.0"}
 kinds:
-- {"group":"acme.cert-manager.io","version":"v1","kind":"Challenge","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Challenge","dropsStatus":true,"projection":{"name":"challenge"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Challenge"}}
-- {"group":"acme.cert-manager.io","version":"v1","kind":"Order","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Order","dropsStatus":true,"projection":{"name":"order"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Order"}}
-- {"group":"cert-manager.io","version":"v1","kind":"Certificate","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Certificate","dropsStatus":true,"projection":{"name":"certificate"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Certificate"}}
-- {"group":"cert-manager.io","version":"v1","kind":"CertificateRequest","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequest","dropsStatus":true,"projection":{"name":"certificaterequest"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequest"}}
-- {"group":"cert-manager.io","version":"v1","kind":"ClusterIssuer","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ClusterIssuer","dropsStatus":true,"projection":{"name":"clusterissuer"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ClusterIssuer"}}
-- {"group":"cert-manager.io","version":"v1","kind":"Issuer","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Issuer","dropsStatus":true,"projection":{"name":"issuer"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Issuer"}}
+- {"group":"acme.cert-manager.io","version":"v1","kind":"Challenge","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Challenge","goName":"Challenge","dropsStatus":true,"projection":{"name":"challenge"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Challenge"}}
+- {"group":"acme.cert-manager.io","version":"v1","kind":"Order","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Order","goName":"Order","dropsStatus":true,"projection":{"name":"order"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Order"}}
+- {"group":"cert-manager.io","version":"v1","kind":"Certificate","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Certificate","goName":"Certificate","dropsStatus":true,"projection":{"name":"certificate"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Certificate"}}
+- {"group":"cert-manager.io","version":"v1","kind":"CertificateRequest","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequest","goName":"CertificateRequest","dropsStatus":true,"projection":{"name":"certificaterequest"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequest"}}
+- {"group":"cert-manager.io","version":"v1","kind":"ClusterIssuer","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ClusterIssuer","goName":"ClusterIssuer","dropsStatus":true,"projection":{"name":"clusterissuer"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ClusterIssuer"}}
+- {"group":"cert-manager.io","version":"v1","kind":"Issuer","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cert-manager/cert-manager","goType":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Issuer","goName":"Issuer","dropsStatus":true,"projection":{"name":"issuer"},"schema":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Issuer"}}
 types:
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEAuthorization","type":"object","fields":[
-    {"name":"challenges","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallenge"},"go":"drops-zero"},
-    {"name":"identifier","type":"string","go":"drops-zero"},
-    {"name":"initialState","type":"string","limits":{"enum":["valid","ready","pending","processing","invalid","expired","errored"]},"go":"drops-zero"},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
-    {"name":"wildcard","type":"boolean"},
+    {"name":"challenges","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallenge"},"go":"drops-zero","goField":"Challenges []ACMEChallenge"},
+    {"name":"identifier","type":"string","go":"drops-zero","goField":"Identifier string"},
+    {"name":"initialState","type":"string","limits":{"enum":["valid","ready","pending","processing","invalid","expired","errored"]},"go":"drops-zero","goField":"InitialState State"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
+    {"name":"wildcard","type":"boolean","goField":"Wildcard *bool"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallenge","type":"object","fields":[
-    {"name":"token","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"token","type":"string","required":true,"writes":"\"\"","goField":"Token string"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type string"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolver","type":"object","fields":[
-    {"name":"dns01","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverDNS01"},
-    {"name":"http01","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01"},
-    {"name":"selector","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.CertificateDNSNameSelector"},
-    {"name":"waitInsteadOfSelfCheck","type":"string","go":"self-coded"},
+    {"name":"dns01","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverDNS01","goField":"DNS01 *ACMEChallengeSolverDNS01"},
+    {"name":"http01","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01","goField":"HTTP01 *ACMEChallengeSolverHTTP01"},
+    {"name":"selector","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.CertificateDNSNameSelector","goField":"Selector *CertificateDNSNameSelector"},
+    {"name":"waitInsteadOfSelfCheck","type":"string","go":"self-coded","goField":"WaitInsteadOfSelfCheck *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverDNS01","type":"object","fields":[
-    {"name":"acmeDNS","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAcmeDNS"},
-    {"name":"akamai","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAkamai"},
-    {"name":"azureDNS","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAzureDNS"},
-    {"name":"cloudDNS","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderCloudDNS"},
-    {"name":"cloudflare","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderCloudflare"},
-    {"name":"cnameStrategy","type":"string","limits":{"enum":["None","Follow"]},"go":"drops-zero"},
-    {"name":"digitalocean","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderDigitalOcean"},
-    {"name":"rfc2136","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderRFC2136"},
-    {"name":"route53","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderRoute53"},
-    {"name":"webhook","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderWebhook"},
+    {"name":"acmeDNS","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAcmeDNS","goField":"AcmeDNS *ACMEIssuerDNS01ProviderAcmeDNS"},
+    {"name":"akamai","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAkamai","goField":"Akamai *ACMEIssuerDNS01ProviderAkamai"},
+    {"name":"azureDNS","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAzureDNS","goField":"AzureDNS *ACMEIssuerDNS01ProviderAzureDNS"},
+    {"name":"cloudDNS","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderCloudDNS","goField":"CloudDNS *ACMEIssuerDNS01ProviderCloudDNS"},
+    {"name":"cloudflare","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderCloudflare","goField":"Cloudflare *ACMEIssuerDNS01ProviderCloudflare"},
+    {"name":"cnameStrategy","type":"string","limits":{"enum":["None","Follow"]},"go":"drops-zero","goField":"CNAMEStrategy CNAMEStrategy"},
+    {"name":"digitalocean","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderDigitalOcean","goField":"DigitalOcean *ACMEIssuerDNS01ProviderDigitalOcean"},
+    {"name":"rfc2136","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderRFC2136","goField":"RFC2136 *ACMEIssuerDNS01ProviderRFC2136"},
+    {"name":"route53","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderRoute53","goField":"Route53 *ACMEIssuerDNS01ProviderRoute53"},
+    {"name":"webhook","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderWebhook","goField":"Webhook *ACMEIssuerDNS01ProviderWebhook"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01","type":"object","fields":[
-    {"name":"gatewayHTTPRoute","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01GatewayHTTPRoute"},
-    {"name":"ingress","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01Ingress"},
+    {"name":"gatewayHTTPRoute","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01GatewayHTTPRoute","goField":"GatewayHTTPRoute *ACMEChallengeSolverHTTP01GatewayHTTPRoute"},
+    {"name":"ingress","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01Ingress","goField":"Ingress *ACMEChallengeSolverHTTP01Ingress"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01GatewayHTTPRoute","type":"object","fields":[
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"go":"drops-zero"},
-    {"name":"podTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodTemplate"},
-    {"name":"serviceType","type":"string","go":"drops-zero"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"go":"drops-zero","goField":"ParentRefs []sigs.k8s.io/gateway-api/apis/v1.ParentReference"},
+    {"name":"podTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodTemplate","goField":"PodTemplate *ACMEChallengeSolverHTTP01IngressPodTemplate"},
+    {"name":"serviceType","type":"string","go":"drops-zero","goField":"ServiceType k8s.io/api/core/v1.ServiceType"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01Ingress","type":"object","fields":[
-    {"name":"class","type":"string"},
-    {"name":"ingressClassName","type":"string"},
-    {"name":"ingressTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressTemplate"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"podTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodTemplate"},
-    {"name":"serviceType","type":"string","go":"drops-zero"},
+    {"name":"class","type":"string","goField":"Class *string"},
+    {"name":"ingressClassName","type":"string","goField":"IngressClassName *string"},
+    {"name":"ingressTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressTemplate","goField":"IngressTemplate *ACMEChallengeSolverHTTP01IngressTemplate"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"podTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodTemplate","goField":"PodTemplate *ACMEChallengeSolverHTTP01IngressPodTemplate"},
+    {"name":"serviceType","type":"string","go":"drops-zero","goField":"ServiceType k8s.io/api/core/v1.ServiceType"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressObjectMeta","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodObjectMeta","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodResources","type":"object","fields":[
-    {"name":"limits","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero"},
-    {"name":"requests","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero"},
+    {"name":"limits","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero","goField":"Limits k8s.io/api/core/v1.ResourceList"},
+    {"name":"requests","type":"object","values":{"type":"int-or-string","limits":{"pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"}},"go":"drops-zero","goField":"Requests k8s.io/api/core/v1.ResourceList"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodSecurityContext","type":"object","fields":[
-    {"name":"fsGroup","type":"integer","format":"int64"},
-    {"name":"fsGroupChangePolicy","type":"string"},
-    {"name":"runAsGroup","type":"integer","format":"int64"},
-    {"name":"runAsNonRoot","type":"boolean"},
-    {"name":"runAsUser","type":"integer","format":"int64"},
-    {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions"},
-    {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile"},
-    {"name":"supplementalGroups","type":"array","items":{"type":"integer","format":"int64"},"go":"drops-zero"},
-    {"name":"sysctls","type":"array","items":{"ref":"k8s.io/api/core/v1.Sysctl"},"go":"drops-zero"},
+    {"name":"fsGroup","type":"integer","format":"int64","goField":"FSGroup *int64"},
+    {"name":"fsGroupChangePolicy","type":"string","goField":"FSGroupChangePolicy *k8s.io/api/core/v1.PodFSGroupChangePolicy"},
+    {"name":"runAsGroup","type":"integer","format":"int64","goField":"RunAsGroup *int64"},
+    {"name":"runAsNonRoot","type":"boolean","goField":"RunAsNonRoot *bool"},
+    {"name":"runAsUser","type":"integer","format":"int64","goField":"RunAsUser *int64"},
+    {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions","goField":"SELinuxOptions *k8s.io/api/core/v1.SELinuxOptions"},
+    {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile","goField":"SeccompProfile *k8s.io/api/core/v1.SeccompProfile"},
+    {"name":"supplementalGroups","type":"array","items":{"type":"integer","format":"int64"},"go":"drops-zero","goField":"SupplementalGroups []int64"},
+    {"name":"sysctls","type":"array","items":{"ref":"k8s.io/api/core/v1.Sysctl"},"go":"drops-zero","goField":"Sysctls []k8s.io/api/core/v1.Sysctl"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodSpec","type":"object","fields":[
-    {"name":"affinity","ref":"k8s.io/api/core/v1.Affinity"},
-    {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"nodeSelector","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"priorityClassName","type":"string","go":"drops-zero"},
-    {"name":"resources","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodResources"},
-    {"name":"securityContext","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodSecurityContext"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero"},
+    {"name":"affinity","ref":"k8s.io/api/core/v1.Affinity","goField":"Affinity *k8s.io/api/core/v1.Affinity"},
+    {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"ImagePullSecrets []k8s.io/api/core/v1.LocalObjectReference"},
+    {"name":"nodeSelector","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"NodeSelector map[string]string"},
+    {"name":"priorityClassName","type":"string","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"resources","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodResources","goField":"Resources *ACMEChallengeSolverHTTP01IngressPodResources"},
+    {"name":"securityContext","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodSecurityContext","goField":"SecurityContext *ACMEChallengeSolverHTTP01IngressPodSecurityContext"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero","goField":"Tolerations []k8s.io/api/core/v1.Toleration"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodTemplate","type":"object","fields":[
-    {"name":"metadata","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodObjectMeta","writes":"{}"},
-    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodSpec","writes":"{}"},
+    {"name":"metadata","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodObjectMeta","writes":"{}","goField":"ACMEChallengeSolverHTTP01IngressPodObjectMeta ACMEChallengeSolverHTTP01IngressPodObjectMeta"},
+    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressPodSpec","writes":"{}","goField":"Spec ACMEChallengeSolverHTTP01IngressPodSpec"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressTemplate","type":"object","fields":[
-    {"name":"metadata","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressObjectMeta","writes":"{}"},
+    {"name":"metadata","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolverHTTP01IngressObjectMeta","writes":"{}","goField":"ACMEChallengeSolverHTTP01IngressObjectMeta ACMEChallengeSolverHTTP01IngressObjectMeta"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEExternalAccountBinding","type":"object","fields":[
-    {"name":"keyAlgorithm","type":"string","limits":{"enum":["HS256","HS384","HS512"]},"go":"drops-zero"},
-    {"name":"keyID","type":"string","required":true,"writes":"\"\""},
-    {"name":"keySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"keyAlgorithm","type":"string","limits":{"enum":["HS256","HS384","HS512"]},"go":"drops-zero","goField":"KeyAlgorithm HMACKeyAlgorithm"},
+    {"name":"keyID","type":"string","required":true,"writes":"\"\"","goField":"KeyID string"},
+    {"name":"keySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Key github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuer","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"disableAccountKeyGeneration","type":"boolean","go":"drops-zero"},
-    {"name":"email","type":"string","go":"drops-zero"},
-    {"name":"enableDurationFeature","type":"boolean","go":"drops-zero"},
-    {"name":"externalAccountBinding","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEExternalAccountBinding"},
-    {"name":"preferredChain","type":"string","limits":{"maxLength":64},"go":"drops-zero"},
-    {"name":"privateKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"profile","type":"string","go":"drops-zero"},
-    {"name":"server","type":"string","required":true,"writes":"\"\""},
-    {"name":"skipTLSVerify","type":"boolean","go":"drops-zero"},
-    {"name":"solvers","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolver"},"go":"drops-zero"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"disableAccountKeyGeneration","type":"boolean","go":"drops-zero","goField":"DisableAccountKeyGeneration bool"},
+    {"name":"email","type":"string","go":"drops-zero","goField":"Email string"},
+    {"name":"enableDurationFeature","type":"boolean","go":"drops-zero","goField":"EnableDurationFeature bool"},
+    {"name":"externalAccountBinding","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEExternalAccountBinding","goField":"ExternalAccountBinding *ACMEExternalAccountBinding"},
+    {"name":"preferredChain","type":"string","limits":{"maxLength":64},"go":"drops-zero","goField":"PreferredChain string"},
+    {"name":"privateKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"PrivateKey github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"profile","type":"string","go":"drops-zero","goField":"Profile string"},
+    {"name":"server","type":"string","required":true,"writes":"\"\"","goField":"Server string"},
+    {"name":"skipTLSVerify","type":"boolean","go":"drops-zero","goField":"SkipTLSVerify bool"},
+    {"name":"solvers","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolver"},"go":"drops-zero","goField":"Solvers []ACMEChallengeSolver"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAcmeDNS","type":"object","fields":[
-    {"name":"accountSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"host","type":"string","required":true,"writes":"\"\""},
+    {"name":"accountSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AccountSecret github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"host","type":"string","required":true,"writes":"\"\"","goField":"Host string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAkamai","type":"object","fields":[
-    {"name":"accessTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"clientSecretSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"clientTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"serviceConsumerDomain","type":"string","required":true,"writes":"\"\""},
+    {"name":"accessTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AccessToken github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientSecretSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientSecret github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientToken github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"serviceConsumerDomain","type":"string","required":true,"writes":"\"\"","goField":"ServiceConsumerDomain string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderAzureDNS","type":"object","fields":[
-    {"name":"clientID","type":"string","go":"drops-zero"},
-    {"name":"clientSecretSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"environment","type":"string","limits":{"enum":["AzurePublicCloud","AzureChinaCloud","AzureGermanCloud","AzureUSGovernmentCloud"]},"go":"drops-zero"},
-    {"name":"hostedZoneName","type":"string","go":"drops-zero"},
-    {"name":"managedIdentity","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.AzureManagedIdentity"},
-    {"name":"resourceGroupName","type":"string","required":true,"writes":"\"\""},
-    {"name":"subscriptionID","type":"string","required":true,"writes":"\"\""},
-    {"name":"tenantID","type":"string","go":"drops-zero"},
-    {"name":"zoneType","type":"string","limits":{"enum":["AzurePublicZone","AzurePrivateZone"]},"go":"drops-zero"},
+    {"name":"clientID","type":"string","go":"drops-zero","goField":"ClientID string"},
+    {"name":"clientSecretSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"ClientSecret *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"environment","type":"string","limits":{"enum":["AzurePublicCloud","AzureChinaCloud","AzureGermanCloud","AzureUSGovernmentCloud"]},"go":"drops-zero","goField":"Environment AzureDNSEnvironment"},
+    {"name":"hostedZoneName","type":"string","go":"drops-zero","goField":"HostedZoneName string"},
+    {"name":"managedIdentity","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.AzureManagedIdentity","goField":"ManagedIdentity *AzureManagedIdentity"},
+    {"name":"resourceGroupName","type":"string","required":true,"writes":"\"\"","goField":"ResourceGroupName string"},
+    {"name":"subscriptionID","type":"string","required":true,"writes":"\"\"","goField":"SubscriptionID string"},
+    {"name":"tenantID","type":"string","go":"drops-zero","goField":"TenantID string"},
+    {"name":"zoneType","type":"string","limits":{"enum":["AzurePublicZone","AzurePrivateZone"]},"go":"drops-zero","goField":"ZoneType AzureZoneType"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderCloudDNS","type":"object","fields":[
-    {"name":"hostedZoneName","type":"string","go":"drops-zero"},
-    {"name":"project","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"hostedZoneName","type":"string","go":"drops-zero","goField":"HostedZoneName string"},
+    {"name":"project","type":"string","required":true,"writes":"\"\"","goField":"Project string"},
+    {"name":"serviceAccountSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"ServiceAccount *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderCloudflare","type":"object","fields":[
-    {"name":"apiKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"apiTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"email","type":"string","go":"drops-zero"},
+    {"name":"apiKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"APIKey *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"apiTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"APIToken *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"email","type":"string","go":"drops-zero","goField":"Email string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderDigitalOcean","type":"object","fields":[
-    {"name":"tokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"tokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Token github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderRFC2136","type":"object","fields":[
-    {"name":"nameserver","type":"string","required":true,"writes":"\"\""},
-    {"name":"protocol","type":"string","limits":{"enum":["TCP","UDP"]},"go":"drops-zero"},
-    {"name":"tsigAlgorithm","type":"string","go":"drops-zero"},
-    {"name":"tsigKeyName","type":"string","go":"drops-zero"},
-    {"name":"tsigSecretSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"nameserver","type":"string","required":true,"writes":"\"\"","goField":"Nameserver string"},
+    {"name":"protocol","type":"string","limits":{"enum":["TCP","UDP"]},"go":"drops-zero","goField":"Protocol RFC2136UpdateProtocol"},
+    {"name":"tsigAlgorithm","type":"string","go":"drops-zero","goField":"TSIGAlgorithm string"},
+    {"name":"tsigKeyName","type":"string","go":"drops-zero","goField":"TSIGKeyName string"},
+    {"name":"tsigSecretSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"TSIGSecret github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderRoute53","type":"object","fields":[
-    {"name":"accessKeyID","type":"string","go":"drops-zero"},
-    {"name":"accessKeyIDSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"auth","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Route53Auth"},
-    {"name":"hostedZoneID","type":"string","go":"drops-zero"},
-    {"name":"region","type":"string","go":"drops-zero"},
-    {"name":"role","type":"string","go":"drops-zero"},
-    {"name":"secretAccessKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"accessKeyID","type":"string","go":"drops-zero","goField":"AccessKeyID string"},
+    {"name":"accessKeyIDSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"SecretAccessKeyID *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"auth","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Route53Auth","goField":"Auth *Route53Auth"},
+    {"name":"hostedZoneID","type":"string","go":"drops-zero","goField":"HostedZoneID string"},
+    {"name":"region","type":"string","go":"drops-zero","goField":"Region string"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"Role string"},
+    {"name":"secretAccessKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretAccessKey github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerDNS01ProviderWebhook","type":"object","fields":[
-    {"name":"config","preserve":true},
-    {"name":"groupName","type":"string","required":true,"writes":"\"\""},
-    {"name":"solverName","type":"string","required":true,"writes":"\"\""},
+    {"name":"config","preserve":true,"goField":"Config *k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
+    {"name":"groupName","type":"string","required":true,"writes":"\"\"","goField":"GroupName string"},
+    {"name":"solverName","type":"string","required":true,"writes":"\"\"","goField":"SolverName string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerStatus","type":"object","fields":[
-    {"name":"lastPrivateKeyHash","type":"string","go":"drops-zero"},
-    {"name":"lastRegisteredEmail","type":"string","go":"drops-zero"},
-    {"name":"uri","type":"string","go":"drops-zero"},
+    {"name":"lastPrivateKeyHash","type":"string","go":"drops-zero","goField":"LastPrivateKeyHash string"},
+    {"name":"lastRegisteredEmail","type":"string","go":"drops-zero","goField":"LastRegisteredEmail string"},
+    {"name":"uri","type":"string","go":"drops-zero","goField":"URI string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.AzureManagedIdentity","type":"object","fields":[
-    {"name":"clientID","type":"string","go":"drops-zero"},
-    {"name":"resourceID","type":"string","go":"drops-zero"},
-    {"name":"tenantID","type":"string","go":"drops-zero"},
+    {"name":"clientID","type":"string","go":"drops-zero","goField":"ClientID string"},
+    {"name":"resourceID","type":"string","go":"drops-zero","goField":"ResourceID string"},
+    {"name":"tenantID","type":"string","go":"drops-zero","goField":"TenantID string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.CertificateDNSNameSelector","type":"object","fields":[
-    {"name":"dnsNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"dnsZones","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"dnsNames","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DNSNames []string"},
+    {"name":"dnsZones","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DNSZones []string"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Challenge","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ChallengeSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ChallengeStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ChallengeSpec","required":true,"writes":"{}","goField":"Spec ChallengeSpec"},
+    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ChallengeStatus","writes":"{}","goField":"Status ChallengeStatus"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ChallengeSpec","type":"object","fields":[
-    {"name":"authorizationURL","type":"string","required":true,"writes":"\"\""},
-    {"name":"dnsName","type":"string","required":true,"writes":"\"\""},
-    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}"},
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"solver","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolver","required":true,"writes":"{}"},
-    {"name":"token","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"enum":["HTTP-01","DNS-01"]},"required":true,"writes":"\"\""},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
-    {"name":"wildcard","type":"boolean","writes":"false"},
+    {"name":"authorizationURL","type":"string","required":true,"writes":"\"\"","goField":"AuthorizationURL string"},
+    {"name":"dnsName","type":"string","required":true,"writes":"\"\"","goField":"DNSName string"},
+    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}","goField":"IssuerRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"solver","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEChallengeSolver","required":true,"writes":"{}","goField":"Solver ACMEChallengeSolver"},
+    {"name":"token","type":"string","required":true,"writes":"\"\"","goField":"Token string"},
+    {"name":"type","type":"string","limits":{"enum":["HTTP-01","DNS-01"]},"required":true,"writes":"\"\"","goField":"Type ACMEChallengeType"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
+    {"name":"wildcard","type":"boolean","writes":"false","goField":"Wildcard bool"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ChallengeStatus","type":"object","fields":[
-    {"name":"presented","type":"boolean","writes":"false"},
-    {"name":"presentedAt","type":"string","format":"date-time"},
-    {"name":"processing","type":"boolean","writes":"false"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"state","type":"string","limits":{"enum":["valid","ready","pending","processing","invalid","expired","errored"]},"go":"drops-zero"},
+    {"name":"presented","type":"boolean","writes":"false","goField":"Presented bool"},
+    {"name":"presentedAt","type":"string","format":"date-time","goField":"PresentedAt *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"processing","type":"boolean","writes":"false","goField":"Processing bool"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"state","type":"string","limits":{"enum":["valid","ready","pending","processing","invalid","expired","errored"]},"go":"drops-zero","goField":"State State"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Order","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.OrderSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.OrderStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.OrderSpec","required":true,"writes":"{}","goField":"Spec OrderSpec"},
+    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.OrderStatus","writes":"{}","goField":"Status OrderStatus"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.OrderSpec","type":"object","fields":[
-    {"name":"commonName","type":"string","go":"drops-zero"},
-    {"name":"dnsNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"duration","type":"string","go":"self-coded"},
-    {"name":"ipAddresses","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}"},
-    {"name":"profile","type":"string","go":"drops-zero"},
-    {"name":"replaces","type":"string","go":"drops-zero"},
-    {"name":"request","type":"string","format":"byte","required":true,"writes":"null"},
+    {"name":"commonName","type":"string","go":"drops-zero","goField":"CommonName string"},
+    {"name":"dnsNames","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DNSNames []string"},
+    {"name":"duration","type":"string","go":"self-coded","goField":"Duration *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"ipAddresses","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"IPAddresses []string"},
+    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}","goField":"IssuerRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference"},
+    {"name":"profile","type":"string","go":"drops-zero","goField":"Profile string"},
+    {"name":"replaces","type":"string","go":"drops-zero","goField":"Replaces string"},
+    {"name":"request","type":"string","format":"byte","required":true,"writes":"null","goField":"Request []byte"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.OrderStatus","type":"object","fields":[
-    {"name":"authorizations","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEAuthorization"},"go":"drops-zero"},
-    {"name":"certificate","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"failureTime","type":"string","format":"date-time"},
-    {"name":"finalizeURL","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"state","type":"string","limits":{"enum":["valid","ready","pending","processing","invalid","expired","errored"]},"go":"drops-zero"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"authorizations","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEAuthorization"},"go":"drops-zero","goField":"Authorizations []ACMEAuthorization"},
+    {"name":"certificate","type":"string","format":"byte","go":"drops-zero","goField":"Certificate []byte"},
+    {"name":"failureTime","type":"string","format":"date-time","goField":"FailureTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"finalizeURL","type":"string","go":"drops-zero","goField":"FinalizeURL string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"state","type":"string","limits":{"enum":["valid","ready","pending","processing","invalid","expired","errored"]},"go":"drops-zero","goField":"State State"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Route53Auth","type":"object","fields":[
-    {"name":"kubernetes","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Route53KubernetesAuth","required":true,"writes":"null"},
+    {"name":"kubernetes","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Route53KubernetesAuth","required":true,"writes":"null","goField":"Kubernetes *Route53KubernetesAuth"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Route53KubernetesAuth","type":"object","fields":[
-    {"name":"serviceAccountRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ServiceAccountRef","required":true,"writes":"null"},
+    {"name":"serviceAccountRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ServiceAccountRef","required":true,"writes":"null","goField":"ServiceAccountRef *ServiceAccountRef"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ServiceAccountRef","type":"object","fields":[
-    {"name":"audiences","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"audiences","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"TokenAudiences []string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ACMERenewalWindow","type":"object","fields":[
-    {"name":"end","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"start","type":"string","format":"date-time","required":true,"writes":"null"},
+    {"name":"end","type":"string","format":"date-time","required":true,"writes":"null","goField":"End *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"start","type":"string","format":"date-time","required":true,"writes":"null","goField":"Start *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CAIssuer","type":"object","fields":[
-    {"name":"crlDistributionPoints","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"issuingCertificateURLs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ocspServers","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"secretName","type":"string","required":true,"writes":"\"\""},
+    {"name":"crlDistributionPoints","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"CRLDistributionPoints []string"},
+    {"name":"issuingCertificateURLs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"IssuingCertificateURLs []string"},
+    {"name":"ocspServers","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"OCSPServers []string"},
+    {"name":"secretName","type":"string","required":true,"writes":"\"\"","goField":"SecretName string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Certificate","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateSpec","writes":"{}","goField":"Spec CertificateSpec"},
+    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateStatus","writes":"{}","goField":"Status CertificateStatus"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateACMEARIStatus","type":"object","fields":[
-    {"name":"certID","type":"string","go":"drops-zero"},
-    {"name":"explanationURL","type":"string","go":"drops-zero"},
-    {"name":"lastChecked","type":"string","format":"date-time"},
-    {"name":"lastError","type":"string","go":"drops-zero"},
-    {"name":"nextCheck","type":"string","format":"date-time"},
-    {"name":"suggestedWindow","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ACMERenewalWindow"},
+    {"name":"certID","type":"string","go":"drops-zero","goField":"CertID string"},
+    {"name":"explanationURL","type":"string","go":"drops-zero","goField":"ExplanationURL string"},
+    {"name":"lastChecked","type":"string","format":"date-time","goField":"LastChecked *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastError","type":"string","go":"drops-zero","goField":"LastError string"},
+    {"name":"nextCheck","type":"string","format":"date-time","goField":"NextCheck *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"suggestedWindow","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ACMERenewalWindow","goField":"SuggestedWindow *ACMERenewalWindow"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateACMEStatus","type":"object","fields":[
-    {"name":"ari","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateACMEARIStatus"},
+    {"name":"ari","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateACMEARIStatus","goField":"ARI *CertificateACMEARIStatus"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateAdditionalOutputFormat","type":"object","fields":[
-    {"name":"type","type":"string","limits":{"enum":["DER","CombinedPEM"]},"required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"enum":["DER","CombinedPEM"]},"required":true,"writes":"\"\"","goField":"Type CertificateOutputFormatType"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","goField":"LastTransitionTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status github.com/cert-manager/cert-manager/pkg/apis/meta/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type CertificateConditionType"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateKeystores","type":"object","fields":[
-    {"name":"jks","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.JKSKeystore"},
-    {"name":"pkcs12","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.PKCS12Keystore"},
+    {"name":"jks","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.JKSKeystore","goField":"JKS *JKSKeystore"},
+    {"name":"pkcs12","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.PKCS12Keystore","goField":"PKCS12 *PKCS12Keystore"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificatePrivateKey","type":"object","fields":[
-    {"name":"algorithm","type":"string","limits":{"enum":["RSA","ECDSA","Ed25519"]},"go":"drops-zero"},
-    {"name":"encoding","type":"string","limits":{"enum":["PKCS1","PKCS8"]},"go":"drops-zero"},
-    {"name":"rotationPolicy","type":"string","limits":{"enum":["Never","Always"]},"go":"drops-zero"},
-    {"name":"size","type":"integer","go":"drops-zero"},
+    {"name":"algorithm","type":"string","limits":{"enum":["RSA","ECDSA","Ed25519"]},"go":"drops-zero","goField":"Algorithm PrivateKeyAlgorithm"},
+    {"name":"encoding","type":"string","limits":{"enum":["PKCS1","PKCS8"]},"go":"drops-zero","goField":"Encoding PrivateKeyEncoding"},
+    {"name":"rotationPolicy","type":"string","limits":{"enum":["Never","Always"]},"go":"drops-zero","goField":"RotationPolicy PrivateKeyRotationPolicy"},
+    {"name":"size","type":"integer","go":"drops-zero","goField":"Size int"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRenewal","type":"object","fields":[
-    {"name":"policy","type":"string","limits":{"enum":["RenewBefore","Disabled"]},"go":"drops-zero"},
-    {"name":"windows","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRenewalWindows"},"go":"drops-zero"},
+    {"name":"policy","type":"string","limits":{"enum":["RenewBefore","Disabled"]},"go":"drops-zero","goField":"Policy CertificateRenewalPolicy"},
+    {"name":"windows","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRenewalWindows"},"go":"drops-zero","goField":"Windows []CertificateRenewalWindows"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRenewalWindows","type":"object","fields":[
-    {"name":"cron","type":"string","limits":{"minLength":1},"required":true,"go":"drops-zero"},
-    {"name":"timezone","type":"string","limits":{"minLength":1},"go":"drops-zero"},
-    {"name":"windowDuration","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(s|m|h))+$"},"required":true,"go":"self-coded"},
+    {"name":"cron","type":"string","limits":{"minLength":1},"required":true,"go":"drops-zero","goField":"Cron string"},
+    {"name":"timezone","type":"string","limits":{"minLength":1},"go":"drops-zero","goField":"Timezone string"},
+    {"name":"windowDuration","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(s|m|h))+$"},"required":true,"go":"self-coded","goField":"WindowDuration *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequest","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestSpec","writes":"{}","goField":"Spec CertificateRequestSpec"},
+    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestStatus","writes":"{}","goField":"Status CertificateRequestStatus"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","goField":"LastTransitionTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status github.com/cert-manager/cert-manager/pkg/apis/meta/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type CertificateRequestConditionType"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestSpec","type":"object","fields":[
-    {"name":"duration","type":"string","go":"self-coded"},
-    {"name":"extra","type":"object","values":{"type":"array","items":{"type":"string"}},"go":"drops-zero"},
-    {"name":"groups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"isCA","type":"boolean","go":"drops-zero"},
-    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}"},
-    {"name":"request","type":"string","format":"byte","required":true,"writes":"null"},
-    {"name":"uid","type":"string","go":"drops-zero"},
-    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["signing","digital signature","content commitment","key encipherment","key agreement","data encipherment","cert sign","crl sign","encipher only","decipher only","any","server auth","client auth","code signing","email protection","s/mime","ipsec end system","ipsec tunnel","ipsec user","timestamping","ocsp signing","microsoft sgc","netscape sgc"]}},"go":"drops-zero"},
-    {"name":"username","type":"string","go":"drops-zero"},
+    {"name":"duration","type":"string","go":"self-coded","goField":"Duration *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"extra","type":"object","values":{"type":"array","items":{"type":"string"}},"go":"drops-zero","goField":"Extra map[string][]string"},
+    {"name":"groups","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Groups []string"},
+    {"name":"isCA","type":"boolean","go":"drops-zero","goField":"IsCA bool"},
+    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}","goField":"IssuerRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference"},
+    {"name":"request","type":"string","format":"byte","required":true,"writes":"null","goField":"Request []byte"},
+    {"name":"uid","type":"string","go":"drops-zero","goField":"UID string"},
+    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["signing","digital signature","content commitment","key encipherment","key agreement","data encipherment","cert sign","crl sign","encipher only","decipher only","any","server auth","client auth","code signing","email protection","s/mime","ipsec end system","ipsec tunnel","ipsec user","timestamping","ocsp signing","microsoft sgc","netscape sgc"]}},"go":"drops-zero","goField":"Usages []KeyUsage"},
+    {"name":"username","type":"string","go":"drops-zero","goField":"Username string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestStatus","type":"object","fields":[
-    {"name":"ca","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"certificate","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"failureTime","type":"string","format":"date-time"},
+    {"name":"ca","type":"string","format":"byte","go":"drops-zero","goField":"CA []byte"},
+    {"name":"certificate","type":"string","format":"byte","go":"drops-zero","goField":"Certificate []byte"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequestCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []CertificateRequestCondition"},
+    {"name":"failureTime","type":"string","format":"date-time","goField":"FailureTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateSecretTemplate","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateSpec","type":"object","fields":[
-    {"name":"additionalOutputFormats","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateAdditionalOutputFormat"},"go":"drops-zero"},
-    {"name":"commonName","type":"string","go":"drops-zero"},
-    {"name":"dnsNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"duration","type":"string","go":"self-coded"},
-    {"name":"emailAddresses","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"encodeUsagesInRequest","type":"boolean"},
-    {"name":"ipAddresses","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"isCA","type":"boolean","go":"drops-zero"},
-    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}"},
-    {"name":"keystores","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateKeystores"},
-    {"name":"literalSubject","type":"string","go":"drops-zero"},
-    {"name":"nameConstraints","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraints"},
-    {"name":"otherNames","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.OtherName"},"go":"drops-zero"},
-    {"name":"privateKey","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificatePrivateKey"},
-    {"name":"renewBefore","type":"string","go":"self-coded"},
-    {"name":"renewBeforePercentage","type":"integer","format":"int32"},
-    {"name":"renewal","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRenewal"},
-    {"name":"revisionHistoryLimit","type":"integer","format":"int32"},
-    {"name":"secretName","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateSecretTemplate"},
-    {"name":"signatureAlgorithm","type":"string","limits":{"enum":["SHA256WithRSA","SHA384WithRSA","SHA512WithRSA","ECDSAWithSHA256","ECDSAWithSHA384","ECDSAWithSHA512","PureEd25519"]},"go":"drops-zero"},
-    {"name":"subject","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.X509Subject"},
-    {"name":"uris","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["signing","digital signature","content commitment","key encipherment","key agreement","data encipherment","cert sign","crl sign","encipher only","decipher only","any","server auth","client auth","code signing","email protection","s/mime","ipsec end system","ipsec tunnel","ipsec user","timestamping","ocsp signing","microsoft sgc","netscape sgc"]}},"go":"drops-zero"},
+    {"name":"additionalOutputFormats","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateAdditionalOutputFormat"},"go":"drops-zero","goField":"AdditionalOutputFormats []CertificateAdditionalOutputFormat"},
+    {"name":"commonName","type":"string","go":"drops-zero","goField":"CommonName string"},
+    {"name":"dnsNames","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DNSNames []string"},
+    {"name":"duration","type":"string","go":"self-coded","goField":"Duration *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"emailAddresses","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"EmailAddresses []string"},
+    {"name":"encodeUsagesInRequest","type":"boolean","goField":"EncodeUsagesInRequest *bool"},
+    {"name":"ipAddresses","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"IPAddresses []string"},
+    {"name":"isCA","type":"boolean","go":"drops-zero","goField":"IsCA bool"},
+    {"name":"issuerRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","required":true,"writes":"{}","goField":"IssuerRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference"},
+    {"name":"keystores","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateKeystores","goField":"Keystores *CertificateKeystores"},
+    {"name":"literalSubject","type":"string","go":"drops-zero","goField":"LiteralSubject string"},
+    {"name":"nameConstraints","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraints","goField":"NameConstraints *NameConstraints"},
+    {"name":"otherNames","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.OtherName"},"go":"drops-zero","goField":"OtherNames []OtherName"},
+    {"name":"privateKey","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificatePrivateKey","goField":"PrivateKey *CertificatePrivateKey"},
+    {"name":"renewBefore","type":"string","go":"self-coded","goField":"RenewBefore *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"renewBeforePercentage","type":"integer","format":"int32","goField":"RenewBeforePercentage *int32"},
+    {"name":"renewal","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRenewal","goField":"Renewal *CertificateRenewal"},
+    {"name":"revisionHistoryLimit","type":"integer","format":"int32","goField":"RevisionHistoryLimit *int32"},
+    {"name":"secretName","type":"string","required":true,"writes":"\"\"","goField":"SecretName string"},
+    {"name":"secretTemplate","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateSecretTemplate","goField":"SecretTemplate *CertificateSecretTemplate"},
+    {"name":"signatureAlgorithm","type":"string","limits":{"enum":["SHA256WithRSA","SHA384WithRSA","SHA512WithRSA","ECDSAWithSHA256","ECDSAWithSHA384","ECDSAWithSHA512","PureEd25519"]},"go":"drops-zero","goField":"SignatureAlgorithm SignatureAlgorithm"},
+    {"name":"subject","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.X509Subject","goField":"Subject *X509Subject"},
+    {"name":"uris","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"URIs []string"},
+    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["signing","digital signature","content commitment","key encipherment","key agreement","data encipherment","cert sign","crl sign","encipher only","decipher only","any","server auth","client auth","code signing","email protection","s/mime","ipsec end system","ipsec tunnel","ipsec user","timestamping","ocsp signing","microsoft sgc","netscape sgc"]}},"go":"drops-zero","goField":"Usages []KeyUsage"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateStatus","type":"object","fields":[
-    {"name":"acme","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateACMEStatus"},
-    {"name":"conditions","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"failedIssuanceAttempts","type":"integer"},
-    {"name":"lastFailureTime","type":"string","format":"date-time"},
-    {"name":"nextPrivateKeySecretName","type":"string"},
-    {"name":"notAfter","type":"string","format":"date-time"},
-    {"name":"notBefore","type":"string","format":"date-time"},
-    {"name":"renewalTime","type":"string","format":"date-time"},
-    {"name":"revision","type":"integer"},
+    {"name":"acme","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateACMEStatus","goField":"ACME *CertificateACMEStatus"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []CertificateCondition"},
+    {"name":"failedIssuanceAttempts","type":"integer","goField":"FailedIssuanceAttempts *int"},
+    {"name":"lastFailureTime","type":"string","format":"date-time","goField":"LastFailureTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"nextPrivateKeySecretName","type":"string","goField":"NextPrivateKeySecretName *string"},
+    {"name":"notAfter","type":"string","format":"date-time","goField":"NotAfter *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"notBefore","type":"string","format":"date-time","goField":"NotBefore *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"renewalTime","type":"string","format":"date-time","goField":"RenewalTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"revision","type":"integer","goField":"Revision *int"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ClusterIssuer","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerSpec","required":true,"writes":"{}","goField":"Spec IssuerSpec"},
+    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerStatus","writes":"{}","goField":"Status IssuerStatus"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Issuer","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerSpec","required":true,"writes":"{}","goField":"Spec IssuerSpec"},
+    {"name":"status","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerStatus","writes":"{}","goField":"Status IssuerStatus"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","goField":"LastTransitionTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status github.com/cert-manager/cert-manager/pkg/apis/meta/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type IssuerConditionType"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerSpec","type":"object","fields":[
-    {"name":"acme","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuer"},
-    {"name":"ca","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CAIssuer"},
-    {"name":"selfSigned","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.SelfSignedIssuer"},
-    {"name":"vault","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultIssuer"},
-    {"name":"venafi","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiIssuer"},
+    {"name":"acme","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuer","goField":"ACME *github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuer"},
+    {"name":"ca","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CAIssuer","goField":"CA *CAIssuer"},
+    {"name":"selfSigned","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.SelfSignedIssuer","goField":"SelfSigned *SelfSignedIssuer"},
+    {"name":"vault","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultIssuer","goField":"Vault *VaultIssuer"},
+    {"name":"venafi","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiIssuer","goField":"Venafi *VenafiIssuer"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerStatus","type":"object","fields":[
-    {"name":"acme","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerStatus"},
-    {"name":"conditions","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"acme","ref":"github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerStatus","goField":"ACME *github.com/cert-manager/cert-manager/pkg/apis/acme/v1.ACMEIssuerStatus"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.IssuerCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []IssuerCondition"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.JKSKeystore","type":"object","fields":[
-    {"name":"alias","type":"string"},
-    {"name":"create","type":"boolean","required":true,"writes":"false"},
-    {"name":"password","type":"string"},
-    {"name":"passwordSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"alias","type":"string","goField":"Alias *string"},
+    {"name":"create","type":"boolean","required":true,"writes":"false","goField":"Create bool"},
+    {"name":"password","type":"string","goField":"Password *string"},
+    {"name":"passwordSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"PasswordSecretRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraintItem","type":"object","fields":[
-    {"name":"dnsDomains","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"emailAddresses","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ipRanges","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"uriDomains","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"dnsDomains","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DNSDomains []string"},
+    {"name":"emailAddresses","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"EmailAddresses []string"},
+    {"name":"ipRanges","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"IPRanges []string"},
+    {"name":"uriDomains","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"URIDomains []string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraints","type":"object","fields":[
-    {"name":"critical","type":"boolean","go":"drops-zero"},
-    {"name":"excluded","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraintItem"},
-    {"name":"permitted","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraintItem"},
+    {"name":"critical","type":"boolean","go":"drops-zero","goField":"Critical bool"},
+    {"name":"excluded","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraintItem","goField":"Excluded *NameConstraintItem"},
+    {"name":"permitted","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.NameConstraintItem","goField":"Permitted *NameConstraintItem"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.OtherName","type":"object","fields":[
-    {"name":"oid","type":"string","go":"drops-zero"},
-    {"name":"utf8Value","type":"string","go":"drops-zero"},
+    {"name":"oid","type":"string","go":"drops-zero","goField":"OID string"},
+    {"name":"utf8Value","type":"string","go":"drops-zero","goField":"UTF8Value string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.PKCS12Keystore","type":"object","fields":[
-    {"name":"create","type":"boolean","required":true,"writes":"false"},
-    {"name":"password","type":"string"},
-    {"name":"passwordSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"profile","type":"string","limits":{"enum":["LegacyRC2","LegacyDES","Modern2023","Modern2026"]},"go":"drops-zero"},
+    {"name":"create","type":"boolean","required":true,"writes":"false","goField":"Create bool"},
+    {"name":"password","type":"string","goField":"Password *string"},
+    {"name":"passwordSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"PasswordSecretRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"profile","type":"string","limits":{"enum":["LegacyRC2","LegacyDES","Modern2023","Modern2026"]},"go":"drops-zero","goField":"Profile PKCS12Profile"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.SelfSignedIssuer","type":"object","fields":[
-    {"name":"crlDistributionPoints","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"crlDistributionPoints","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"CRLDistributionPoints []string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ServiceAccountRef","type":"object","fields":[
-    {"name":"audiences","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"audiences","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"TokenAudiences []string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAWSAuth","type":"object","fields":[
-    {"name":"iamRoleArn","type":"string","go":"drops-zero"},
-    {"name":"mountPath","type":"string","go":"drops-zero"},
-    {"name":"region","type":"string","go":"drops-zero"},
-    {"name":"role","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
-    {"name":"serviceAccountRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ServiceAccountRef"},
-    {"name":"vaultHeaderValue","type":"string","go":"drops-zero"},
+    {"name":"iamRoleArn","type":"string","go":"drops-zero","goField":"IAMRoleARN string"},
+    {"name":"mountPath","type":"string","go":"drops-zero","goField":"MountPath string"},
+    {"name":"region","type":"string","go":"drops-zero","goField":"Region string"},
+    {"name":"role","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Role string"},
+    {"name":"serviceAccountRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ServiceAccountRef","goField":"ServiceAccountRef *ServiceAccountRef"},
+    {"name":"vaultHeaderValue","type":"string","go":"drops-zero","goField":"VaultHeaderValue string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAppRole","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"roleId","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"roleId","type":"string","required":true,"writes":"\"\"","goField":"RoleId string"},
+    {"name":"secretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAuth","type":"object","fields":[
-    {"name":"appRole","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAppRole"},
-    {"name":"aws","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAWSAuth"},
-    {"name":"clientCertificate","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultClientCertificateAuth"},
-    {"name":"kubernetes","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultKubernetesAuth"},
-    {"name":"tokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"appRole","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAppRole","goField":"AppRole *VaultAppRole"},
+    {"name":"aws","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAWSAuth","goField":"AWS *VaultAWSAuth"},
+    {"name":"clientCertificate","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultClientCertificateAuth","goField":"ClientCertificate *VaultClientCertificateAuth"},
+    {"name":"kubernetes","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultKubernetesAuth","goField":"Kubernetes *VaultKubernetesAuth"},
+    {"name":"tokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"TokenSecretRef *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultClientCertificateAuth","type":"object","fields":[
-    {"name":"mountPath","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"secretName","type":"string","go":"drops-zero"},
+    {"name":"mountPath","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"secretName","type":"string","go":"drops-zero","goField":"SecretName string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultIssuer","type":"object","fields":[
-    {"name":"auth","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAuth","required":true,"writes":"{}"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caBundleSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"clientCertSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"clientKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"server","type":"string","required":true,"writes":"\"\""},
-    {"name":"serverName","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultAuth","required":true,"writes":"{}","goField":"Auth VaultAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caBundleSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"CABundleSecretRef *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientCertSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"ClientCertSecretRef *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientKeySecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"ClientKeySecretRef *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"server","type":"string","required":true,"writes":"\"\"","goField":"Server string"},
+    {"name":"serverName","type":"string","go":"drops-zero","goField":"ServerName string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VaultKubernetesAuth","type":"object","fields":[
-    {"name":"mountPath","type":"string","go":"drops-zero"},
-    {"name":"role","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"serviceAccountRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ServiceAccountRef"},
+    {"name":"mountPath","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"role","type":"string","required":true,"writes":"\"\"","goField":"Role string"},
+    {"name":"secretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"serviceAccountRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ServiceAccountRef","goField":"ServiceAccountRef *ServiceAccountRef"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiCloud","type":"object","fields":[
-    {"name":"apiTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"apiTokenSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"APITokenSecretRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiIssuer","type":"object","fields":[
-    {"name":"cloud","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiCloud"},
-    {"name":"ngts","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiNGTS"},
-    {"name":"tpp","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiTPP"},
-    {"name":"zone","type":"string","required":true,"writes":"\"\""},
+    {"name":"cloud","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiCloud","goField":"Cloud *VenafiCloud"},
+    {"name":"ngts","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiNGTS","goField":"NGTS *VenafiNGTS"},
+    {"name":"tpp","ref":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiTPP","goField":"TPP *VenafiTPP"},
+    {"name":"zone","type":"string","required":true,"writes":"\"\"","goField":"Zone string"},
   ],"rules":[
     {"rule":"(has(self.tpp) ? 1 : 0) + (has(self.cloud) ? 1 : 0) + (has(self.ngts) ? 1 : 0) == 1","message":"exactly one of tpp, cloud, or ngts must be configured"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiNGTS","type":"object","fields":[
-    {"name":"credentialsRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.LocalObjectReference","required":true,"writes":"{}"},
-    {"name":"tokenEndpoint","type":"string","go":"drops-zero"},
-    {"name":"tsgID","type":"string","required":true,"writes":"\"\""},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"credentialsRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.LocalObjectReference","required":true,"writes":"{}","goField":"CredentialsRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.LocalObjectReference"},
+    {"name":"tokenEndpoint","type":"string","go":"drops-zero","goField":"TokenEndpoint string"},
+    {"name":"tsgID","type":"string","required":true,"writes":"\"\"","goField":"TSGID string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.VenafiTPP","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caBundleSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
-    {"name":"credentialsRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.LocalObjectReference","required":true,"writes":"{}"},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caBundleSecretRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","goField":"CABundleSecretRef *github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector"},
+    {"name":"credentialsRef","ref":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.LocalObjectReference","required":true,"writes":"{}","goField":"CredentialsRef github.com/cert-manager/cert-manager/pkg/apis/meta/v1.LocalObjectReference"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.X509Subject","type":"object","fields":[
-    {"name":"countries","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"localities","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"organizationalUnits","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"organizations","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"postalCodes","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"provinces","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"serialNumber","type":"string","go":"drops-zero"},
-    {"name":"streetAddresses","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"countries","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Countries []string"},
+    {"name":"localities","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Localities []string"},
+    {"name":"organizationalUnits","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"OrganizationalUnits []string"},
+    {"name":"organizations","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Organizations []string"},
+    {"name":"postalCodes","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"PostalCodes []string"},
+    {"name":"provinces","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Provinces []string"},
+    {"name":"serialNumber","type":"string","go":"drops-zero","goField":"SerialNumber string"},
+    {"name":"streetAddresses","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"StreetAddresses []string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.IssuerReference","type":"object","fields":[
-    {"name":"group","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"group","type":"string","go":"drops-zero","goField":"Group string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.LocalObjectReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cert-manager/cert-manager/pkg/apis/meta/v1.SecretKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","go":"drops-zero","goField":"Key string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Affinity","type":"object","fields":[
-    {"name":"nodeAffinity","ref":"k8s.io/api/core/v1.NodeAffinity"},
-    {"name":"podAffinity","ref":"k8s.io/api/core/v1.PodAffinity"},
-    {"name":"podAntiAffinity","ref":"k8s.io/api/core/v1.PodAntiAffinity"},
+    {"name":"nodeAffinity","ref":"k8s.io/api/core/v1.NodeAffinity","goField":"NodeAffinity *NodeAffinity"},
+    {"name":"podAffinity","ref":"k8s.io/api/core/v1.PodAffinity","goField":"PodAffinity *PodAffinity"},
+    {"name":"podAntiAffinity","ref":"k8s.io/api/core/v1.PodAntiAffinity","goField":"PodAntiAffinity *PodAntiAffinity"},
   ]}
 - {"name":"k8s.io/api/core/v1.LocalObjectReference","type":"object","fields":[
-    {"name":"name","type":"string","default":"\"\"","go":"drops-zero"},
+    {"name":"name","type":"string","default":"\"\"","go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeAffinity","type":"object","fields":[
-    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PreferredSchedulingTerm"},"go":"drops-zero"},
-    {"name":"requiredDuringSchedulingIgnoredDuringExecution","ref":"k8s.io/api/core/v1.NodeSelector"},
+    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PreferredSchedulingTerm"},"go":"drops-zero","goField":"PreferredDuringSchedulingIgnoredDuringExecution []PreferredSchedulingTerm"},
+    {"name":"requiredDuringSchedulingIgnoredDuringExecution","ref":"k8s.io/api/core/v1.NodeSelector","goField":"RequiredDuringSchedulingIgnoredDuringExecution *NodeSelector"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSelector","type":"object","fields":[
-    {"name":"nodeSelectorTerms","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorTerm"},"required":true,"writes":"null"},
+    {"name":"nodeSelectorTerms","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorTerm"},"required":true,"writes":"null","goField":"NodeSelectorTerms []NodeSelectorTerm"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator NodeSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSelectorTerm","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchFields","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []NodeSelectorRequirement"},
+    {"name":"matchFields","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero","goField":"MatchFields []NodeSelectorRequirement"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAffinity","type":"object","fields":[
-    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero"},
-    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero"},
+    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero","goField":"PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTerm"},
+    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero","goField":"RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTerm"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAffinityTerm","type":"object","fields":[
-    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"matchLabelKeys","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"mismatchLabelKeys","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"namespaces","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"topologyKey","type":"string","required":true,"writes":"\"\""},
+    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"LabelSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"matchLabelKeys","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"MatchLabelKeys []string"},
+    {"name":"mismatchLabelKeys","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"MismatchLabelKeys []string"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"namespaces","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Namespaces []string"},
+    {"name":"topologyKey","type":"string","required":true,"writes":"\"\"","goField":"TopologyKey string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAntiAffinity","type":"object","fields":[
-    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero"},
-    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero"},
+    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero","goField":"PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTerm"},
+    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero","goField":"RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTerm"},
   ]}
 - {"name":"k8s.io/api/core/v1.PreferredSchedulingTerm","type":"object","fields":[
-    {"name":"preference","ref":"k8s.io/api/core/v1.NodeSelectorTerm","required":true,"writes":"{}"},
-    {"name":"weight","type":"integer","format":"int32","required":true,"writes":"0"},
+    {"name":"preference","ref":"k8s.io/api/core/v1.NodeSelectorTerm","required":true,"writes":"{}","goField":"Preference NodeSelectorTerm"},
+    {"name":"weight","type":"integer","format":"int32","required":true,"writes":"0","goField":"Weight int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.SELinuxOptions","type":"object","fields":[
-    {"name":"level","type":"string","go":"drops-zero"},
-    {"name":"role","type":"string","go":"drops-zero"},
-    {"name":"type","type":"string","go":"drops-zero"},
-    {"name":"user","type":"string","go":"drops-zero"},
+    {"name":"level","type":"string","go":"drops-zero","goField":"Level string"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"Role string"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type string"},
+    {"name":"user","type":"string","go":"drops-zero","goField":"User string"},
   ]}
 - {"name":"k8s.io/api/core/v1.SeccompProfile","type":"object","fields":[
-    {"name":"localhostProfile","type":"string"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"localhostProfile","type":"string","goField":"LocalhostProfile *string"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type SeccompProfileType"},
   ]}
 - {"name":"k8s.io/api/core/v1.Sysctl","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"value","type":"string","required":true,"writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Toleration","type":"object","fields":[
-    {"name":"effect","type":"string","go":"drops-zero"},
-    {"name":"key","type":"string","go":"drops-zero"},
-    {"name":"operator","type":"string","go":"drops-zero"},
-    {"name":"tolerationSeconds","type":"integer","format":"int64"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"effect","type":"string","go":"drops-zero","goField":"Effect TaintEffect"},
+    {"name":"key","type":"string","go":"drops-zero","goField":"Key string"},
+    {"name":"operator","type":"string","go":"drops-zero","goField":"Operator TolerationOperator"},
+    {"name":"tolerationSeconds","type":"integer","format":"int64","goField":"TolerationSeconds *int64"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/core/v1.WeightedPodAffinityTerm","type":"object","fields":[
-    {"name":"podAffinityTerm","ref":"k8s.io/api/core/v1.PodAffinityTerm","required":true,"writes":"{}"},
-    {"name":"weight","type":"integer","format":"int32","required":true,"writes":"0"},
+    {"name":"podAffinityTerm","ref":"k8s.io/api/core/v1.PodAffinityTerm","required":true,"writes":"{}","goField":"PodAffinityTerm PodAffinityTerm"},
+    {"name":"weight","type":"integer","format":"int32","required":true,"writes":"0","goField":"Weight int32"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ParentReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Gateway\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"sectionName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Gateway\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *PortNumber"},
+    {"name":"sectionName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"SectionName *SectionName"},
   ]}

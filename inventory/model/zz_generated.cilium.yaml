@@ -5,238 +5,238 @@ name: "cilium"
 modules:
 - {"path":"github.com/cilium/cilium","version":"v1.20.6","licence":"Apache-2.0"}
 kinds:
-- {"group":"cilium.io","version":"v2","kind":"CiliumBGPAdvertisement","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisement","projection":{"name":"cilium-bgpadvertisement"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisement"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPAdvertisement","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisement","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPAdvertisement"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisement"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumBGPClusterConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfig","dropsStatus":true,"projection":{"name":"cilium-bgpclusterconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfig"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPClusterConfig","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfig","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPClusterConfig"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfig"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumBGPNodeConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfig","dropsStatus":true,"projection":{"name":"cilium-bgpnodeconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfig"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPNodeConfig","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfig","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPNodeConfig"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfig"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumBGPNodeConfigOverride","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverride","projection":{"name":"cilium-bgpnodeconfigoverride"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverride"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPNodeConfigOverride","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverride","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPNodeConfigOverride"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverride"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumBGPPeerConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfig","dropsStatus":true,"projection":{"name":"cilium-bgppeerconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfig"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPPeerConfig","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfig","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPPeerConfig"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfig"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumCIDRGroup","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroup","projection":{"name":"cilium-cidrgroup"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroup"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumCIDRGroup","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroup","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumCIDRGroup"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroup"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumClusterwideEnvoyConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideEnvoyConfig","projection":{"name":"cilium-clusterwideenvoyconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideEnvoyConfig"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumClusterwideNetworkPolicy","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideNetworkPolicy","dropsStatus":true,"projection":{"name":"cilium-clusterwidenetworkpolicy","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideNetworkPolicy"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumDatapathPlugin","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPlugin","lifecycle":{"deprecated":true},"projection":{"name":"cilium-datapathplugin"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPlugin"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumEgressGatewayPolicy","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicy","projection":{"name":"cilium-egressgatewaypolicy"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicy"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumEndpoint","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEndpoint","projection":{"name":"cilium-endpoint","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEndpoint"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumEndpointSlice","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumEndpointSlice","projection":{"name":"cilium-endpointslice","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumEndpointSlice"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumEnvoyConfig","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfig","projection":{"name":"cilium-envoyconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfig"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumGatewayClassConfig","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfig","dropsStatus":true,"projection":{"name":"cilium-gatewayclassconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfig"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumIdentity","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumIdentity","dropsStatus":true,"projection":{"name":"cilium-identity","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumIdentity"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumL2AnnouncementPolicy","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicy","dropsStatus":true,"projection":{"name":"cilium-l2announcementpolicy"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicy"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumLoadBalancerIPPool","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPool","dropsStatus":true,"projection":{"name":"cilium-loadbalancerippool"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPool"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumLoadBalancerIPPool","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPool","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumLoadBalancerIPPool"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPool"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumLocalRedirectPolicy","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicy","projection":{"name":"cilium-localredirectpolicy"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicy"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumNetworkPolicy","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicy","dropsStatus":true,"projection":{"name":"cilium-networkpolicy","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicy"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumNode","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNode","dropsStatus":true,"projection":{"name":"cilium-node"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNode"}}
-- {"group":"cilium.io","version":"v2","kind":"CiliumNodeConfig","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfig","projection":{"name":"cilium-nodeconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfig"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumNodeConfig","scope":"Namespaced","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfig","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumNodeConfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfig"}}
-- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumPodIPPool","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumPodIPPool","projection":{"name":"cilium-podippool"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumPodIPPool"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumBGPAdvertisement","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisement","goName":"CiliumBGPAdvertisement","projection":{"name":"cilium-bgpadvertisement"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisement"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPAdvertisement","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisement","goName":"CiliumBGPAdvertisementV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPAdvertisement"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisement"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumBGPClusterConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfig","goName":"CiliumBGPClusterConfig","dropsStatus":true,"projection":{"name":"cilium-bgpclusterconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfig"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPClusterConfig","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfig","goName":"CiliumBGPClusterConfigV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPClusterConfig"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfig"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumBGPNodeConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfig","goName":"CiliumBGPNodeConfig","dropsStatus":true,"projection":{"name":"cilium-bgpnodeconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfig"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPNodeConfig","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfig","goName":"CiliumBGPNodeConfigV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPNodeConfig"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfig"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumBGPNodeConfigOverride","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverride","goName":"CiliumBGPNodeConfigOverride","projection":{"name":"cilium-bgpnodeconfigoverride"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverride"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPNodeConfigOverride","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverride","goName":"CiliumBGPNodeConfigOverrideV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPNodeConfigOverride"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverride"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumBGPPeerConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfig","goName":"CiliumBGPPeerConfig","dropsStatus":true,"projection":{"name":"cilium-bgppeerconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfig"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumBGPPeerConfig","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfig","goName":"CiliumBGPPeerConfigV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumBGPPeerConfig"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfig"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumCIDRGroup","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroup","goName":"CiliumCIDRGroup","projection":{"name":"cilium-cidrgroup"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroup"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumCIDRGroup","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroup","goName":"CiliumCIDRGroupV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumCIDRGroup"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroup"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumClusterwideEnvoyConfig","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideEnvoyConfig","goName":"CiliumClusterwideEnvoyConfig","projection":{"name":"cilium-clusterwideenvoyconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideEnvoyConfig"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumClusterwideNetworkPolicy","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideNetworkPolicy","goName":"CiliumClusterwideNetworkPolicy","dropsStatus":true,"projection":{"name":"cilium-clusterwidenetworkpolicy","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideNetworkPolicy"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumDatapathPlugin","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPlugin","goName":"CiliumDatapathPlugin","lifecycle":{"deprecated":true},"projection":{"name":"cilium-datapathplugin"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPlugin"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumEgressGatewayPolicy","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicy","goName":"CiliumEgressGatewayPolicy","projection":{"name":"cilium-egressgatewaypolicy"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicy"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumEndpoint","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEndpoint","goName":"CiliumEndpoint","projection":{"name":"cilium-endpoint","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEndpoint"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumEndpointSlice","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumEndpointSlice","goName":"CiliumEndpointSlice","projection":{"name":"cilium-endpointslice","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumEndpointSlice"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumEnvoyConfig","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfig","goName":"CiliumEnvoyConfig","projection":{"name":"cilium-envoyconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfig"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumGatewayClassConfig","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfig","goName":"CiliumGatewayClassConfig","dropsStatus":true,"projection":{"name":"cilium-gatewayclassconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfig"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumIdentity","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumIdentity","goName":"CiliumIdentity","dropsStatus":true,"projection":{"name":"cilium-identity","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumIdentity"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumL2AnnouncementPolicy","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicy","goName":"CiliumL2AnnouncementPolicy","dropsStatus":true,"projection":{"name":"cilium-l2announcementpolicy"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicy"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumLoadBalancerIPPool","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPool","goName":"CiliumLoadBalancerIPPool","dropsStatus":true,"projection":{"name":"cilium-loadbalancerippool"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPool"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumLoadBalancerIPPool","scope":"Cluster","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPool","goName":"CiliumLoadBalancerIPPoolV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumLoadBalancerIPPool"},"dropsStatus":true,"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPool"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumLocalRedirectPolicy","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicy","goName":"CiliumLocalRedirectPolicy","projection":{"name":"cilium-localredirectpolicy"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicy"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumNetworkPolicy","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicy","goName":"CiliumNetworkPolicy","dropsStatus":true,"projection":{"name":"cilium-networkpolicy","ownFields":true},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicy"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumNode","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNode","goName":"CiliumNode","dropsStatus":true,"projection":{"name":"cilium-node"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNode"}}
+- {"group":"cilium.io","version":"v2","kind":"CiliumNodeConfig","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfig","goName":"CiliumNodeConfig","projection":{"name":"cilium-nodeconfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfig"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumNodeConfig","scope":"Namespaced","origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfig","goName":"CiliumNodeConfigV2alpha1","lifecycle":{"deprecated":true,"replacement":"cilium.io/v2 CiliumNodeConfig"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfig"}}
+- {"group":"cilium.io","version":"v2alpha1","kind":"CiliumPodIPPool","scope":"Cluster","preferred":true,"origin":"crd","module":"github.com/cilium/cilium","goType":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumPodIPPool","goName":"CiliumPodIPPool","projection":{"name":"cilium-podippool"},"schema":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumPodIPPool"}}
 types:
 - {"name":"github.com/cilium/cilium/api/v1/models.ControllerStatusConfiguration","type":"object","fields":[
-    {"name":"error-retry","type":"boolean","go":"drops-zero"},
-    {"name":"error-retry-base","type":"integer","format":"int64","go":"self-coded"},
-    {"name":"interval","type":"integer","format":"int64","go":"self-coded"},
+    {"name":"error-retry","type":"boolean","go":"drops-zero","goField":"ErrorRetry bool"},
+    {"name":"error-retry-base","type":"integer","format":"int64","go":"self-coded","goField":"ErrorRetryBase github.com/go-openapi/strfmt.Duration"},
+    {"name":"interval","type":"integer","format":"int64","go":"self-coded","goField":"Interval github.com/go-openapi/strfmt.Duration"},
   ]}
 - {"name":"github.com/cilium/cilium/api/v1/models.EndpointHealth","type":"object","fields":[
-    {"name":"bpf","type":"string","go":"drops-zero"},
-    {"name":"connected","type":"boolean","go":"drops-zero"},
-    {"name":"overallHealth","type":"string","go":"drops-zero"},
-    {"name":"policy","type":"string","go":"drops-zero"},
+    {"name":"bpf","type":"string","go":"drops-zero","goField":"Bpf EndpointHealthStatus"},
+    {"name":"connected","type":"boolean","go":"drops-zero","goField":"Connected bool"},
+    {"name":"overallHealth","type":"string","go":"drops-zero","goField":"OverallHealth EndpointHealthStatus"},
+    {"name":"policy","type":"string","go":"drops-zero","goField":"Policy EndpointHealthStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/api/v1/models.EndpointIdentifiers","type":"object","fields":[
-    {"name":"cni-attachment-id","type":"string","go":"drops-zero"},
-    {"name":"container-id","type":"string","go":"drops-zero"},
-    {"name":"container-name","type":"string","go":"drops-zero"},
-    {"name":"docker-endpoint-id","type":"string","go":"drops-zero"},
-    {"name":"docker-network-id","type":"string","go":"drops-zero"},
-    {"name":"k8s-namespace","type":"string","go":"drops-zero"},
-    {"name":"k8s-pod-name","type":"string","go":"drops-zero"},
-    {"name":"pod-name","type":"string","go":"drops-zero"},
+    {"name":"cni-attachment-id","type":"string","go":"drops-zero","goField":"CniAttachmentID string"},
+    {"name":"container-id","type":"string","go":"drops-zero","goField":"ContainerID string"},
+    {"name":"container-name","type":"string","go":"drops-zero","goField":"ContainerName string"},
+    {"name":"docker-endpoint-id","type":"string","go":"drops-zero","goField":"DockerEndpointID string"},
+    {"name":"docker-network-id","type":"string","go":"drops-zero","goField":"DockerNetworkID string"},
+    {"name":"k8s-namespace","type":"string","go":"drops-zero","goField":"K8sNamespace string"},
+    {"name":"k8s-pod-name","type":"string","go":"drops-zero","goField":"K8sPodName string"},
+    {"name":"pod-name","type":"string","go":"drops-zero","goField":"PodName string"},
   ]}
 - {"name":"github.com/cilium/cilium/api/v1/models.EndpointStatusChange","type":"object","fields":[
-    {"name":"code","type":"string","go":"drops-zero"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"state","type":"string","go":"drops-zero"},
-    {"name":"timestamp","type":"string","go":"drops-zero"},
+    {"name":"code","type":"string","go":"drops-zero","goField":"Code string"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"state","type":"string","go":"drops-zero","goField":"State EndpointState"},
+    {"name":"timestamp","type":"string","go":"drops-zero","goField":"Timestamp string"},
   ]}
 - {"name":"github.com/cilium/cilium/api/v1/models.Port","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"port","type":"integer","go":"drops-zero","narrow":"uint16"},
-    {"name":"protocol","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"port","type":"integer","go":"drops-zero","narrow":"uint16","goField":"Port uint16"},
+    {"name":"protocol","type":"string","go":"drops-zero","goField":"Protocol string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/alibabacloud/types.ENI","type":"object","fields":[
-    {"name":"instance-id","type":"string","go":"drops-zero"},
-    {"name":"mac-address","type":"string","go":"drops-zero"},
-    {"name":"network-interface-id","type":"string","go":"drops-zero"},
-    {"name":"primary-ip-address","type":"string","go":"self-coded"},
-    {"name":"private-ipsets","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/alibabacloud/types.PrivateIPSet"},"go":"drops-zero"},
-    {"name":"security-groupids","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"type","type":"string","go":"drops-zero"},
-    {"name":"vpc","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.VPC","writes":"{}"},
-    {"name":"vswitch","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.VSwitch","writes":"{}"},
-    {"name":"zone-id","type":"string","go":"drops-zero"},
+    {"name":"instance-id","type":"string","go":"drops-zero","goField":"InstanceID string"},
+    {"name":"mac-address","type":"string","go":"drops-zero","goField":"MACAddress string"},
+    {"name":"network-interface-id","type":"string","go":"drops-zero","goField":"NetworkInterfaceID string"},
+    {"name":"primary-ip-address","type":"string","go":"self-coded","goField":"PrimaryIPAddress github.com/cilium/cilium/pkg/ip.Addr"},
+    {"name":"private-ipsets","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/alibabacloud/types.PrivateIPSet"},"go":"drops-zero","goField":"PrivateIPSets []PrivateIPSet"},
+    {"name":"security-groupids","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SecurityGroupIDs []string"},
+    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Tags map[string]string"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type string"},
+    {"name":"vpc","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.VPC","writes":"{}","goField":"VPC VPC"},
+    {"name":"vswitch","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.VSwitch","writes":"{}","goField":"VSwitch VSwitch"},
+    {"name":"zone-id","type":"string","go":"drops-zero","goField":"ZoneID string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/alibabacloud/types.ENIStatus","type":"object","fields":[
-    {"name":"enis","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/alibabacloud/types.ENI"},"go":"drops-zero"},
+    {"name":"enis","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/alibabacloud/types.ENI"},"go":"drops-zero","goField":"ENIs map[string]ENI"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/alibabacloud/types.PrivateIPSet","type":"object","fields":[
-    {"name":"primary","type":"boolean","go":"drops-zero"},
-    {"name":"private-ip-address","type":"string","go":"self-coded"},
+    {"name":"primary","type":"boolean","go":"drops-zero","goField":"Primary bool"},
+    {"name":"private-ip-address","type":"string","go":"self-coded","goField":"PrivateIpAddress github.com/cilium/cilium/pkg/ip.Addr"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/alibabacloud/types.Spec","type":"object","fields":[
-    {"name":"availability-zone","type":"string","go":"drops-zero"},
-    {"name":"cidr-block","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"instance-type","type":"string","go":"drops-zero"},
-    {"name":"security-group-tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"security-groups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"vpc-id","type":"string","go":"drops-zero"},
-    {"name":"vswitch-tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"vswitches","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"availability-zone","type":"string","go":"drops-zero","goField":"AvailabilityZone string"},
+    {"name":"cidr-block","type":"string","format":"cidr","go":"self-coded","goField":"CIDRBlock github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"instance-type","type":"string","go":"drops-zero","goField":"InstanceType string"},
+    {"name":"security-group-tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"SecurityGroupTags map[string]string"},
+    {"name":"security-groups","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SecurityGroups []string"},
+    {"name":"vpc-id","type":"string","go":"drops-zero","goField":"VPCID string"},
+    {"name":"vswitch-tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"VSwitchTags map[string]string"},
+    {"name":"vswitches","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"VSwitches []string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/alibabacloud/types.VPC","type":"object","fields":[
-    {"name":"cidr","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"ipv6-cidr","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"secondary-cidrs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero"},
-    {"name":"vpc-id","type":"string","go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","go":"self-coded","goField":"CIDRBlock github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"ipv6-cidr","type":"string","format":"cidr","go":"self-coded","goField":"IPv6CIDRBlock github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"secondary-cidrs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero","goField":"SecondaryCIDRs []github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"vpc-id","type":"string","go":"drops-zero","goField":"VPCID string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/alibabacloud/types.VSwitch","type":"object","fields":[
-    {"name":"cidr","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"ipv6-cidr","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"vswitch-id","type":"string","go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","go":"self-coded","goField":"CIDRBlock github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"ipv6-cidr","type":"string","format":"cidr","go":"self-coded","goField":"IPv6CIDRBlock github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"vswitch-id","type":"string","go":"drops-zero","goField":"VSwitchID string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/aws/types.AwsSubnet","type":"object","fields":[
-    {"name":"cidr","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"id","type":"string","go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","go":"self-coded","goField":"CIDR github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"id","type":"string","go":"drops-zero","goField":"ID string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/aws/types.AwsVPC","type":"object","fields":[
-    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero"},
-    {"name":"id","type":"string","go":"drops-zero"},
-    {"name":"primary-cidr","type":"string","format":"cidr","go":"self-coded"},
+    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero","goField":"CIDRs []github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"id","type":"string","go":"drops-zero","goField":"ID string"},
+    {"name":"primary-cidr","type":"string","format":"cidr","go":"self-coded","goField":"PrimaryCIDR github.com/cilium/cilium/pkg/ip.Prefix"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/aws/types.ENI","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"type":"string","go":"self-coded"},"go":"drops-zero"},
-    {"name":"availability-zone","type":"string","go":"drops-zero"},
-    {"name":"description","type":"string","go":"drops-zero"},
-    {"name":"id","type":"string","go":"drops-zero"},
-    {"name":"ip","type":"string","go":"self-coded"},
-    {"name":"ipv6-prefixes","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero"},
-    {"name":"mac","type":"string","go":"drops-zero"},
-    {"name":"number","type":"integer","go":"drops-zero"},
-    {"name":"prefixes","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero"},
-    {"name":"public-ip","type":"string","go":"self-coded"},
-    {"name":"security-groups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"subnet","ref":"github.com/cilium/cilium/pkg/aws/types.AwsSubnet","writes":"{}"},
-    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"vpc","ref":"github.com/cilium/cilium/pkg/aws/types.AwsVPC","writes":"{}"},
+    {"name":"addresses","type":"array","items":{"type":"string","go":"self-coded"},"go":"drops-zero","goField":"Addresses []github.com/cilium/cilium/pkg/ip.Addr"},
+    {"name":"availability-zone","type":"string","go":"drops-zero","goField":"AvailabilityZone string"},
+    {"name":"description","type":"string","go":"drops-zero","goField":"Description string"},
+    {"name":"id","type":"string","go":"drops-zero","goField":"ID string"},
+    {"name":"ip","type":"string","go":"self-coded","goField":"IP github.com/cilium/cilium/pkg/ip.Addr"},
+    {"name":"ipv6-prefixes","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero","goField":"IPv6Prefixes []github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"mac","type":"string","go":"drops-zero","goField":"MAC string"},
+    {"name":"number","type":"integer","go":"drops-zero","goField":"Number int"},
+    {"name":"prefixes","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero","goField":"Prefixes []github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"public-ip","type":"string","go":"self-coded","goField":"PublicIP github.com/cilium/cilium/pkg/ip.Addr"},
+    {"name":"security-groups","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SecurityGroups []string"},
+    {"name":"subnet","ref":"github.com/cilium/cilium/pkg/aws/types.AwsSubnet","writes":"{}","goField":"Subnet AwsSubnet"},
+    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Tags map[string]string"},
+    {"name":"vpc","ref":"github.com/cilium/cilium/pkg/aws/types.AwsVPC","writes":"{}","goField":"VPC AwsVPC"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/aws/types.ENISpec","type":"object","fields":[
-    {"name":"availability-zone","type":"string","go":"drops-zero"},
-    {"name":"delete-on-termination","type":"boolean"},
-    {"name":"disable-prefix-delegation","type":"boolean"},
-    {"name":"exclude-interface-tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"first-interface-index","type":"integer","limits":{"minimum":0}},
-    {"name":"instance-type","type":"string","go":"drops-zero"},
-    {"name":"node-subnet-id","type":"string","go":"drops-zero"},
-    {"name":"security-group-tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"security-groups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"subnet-ids","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"subnet-tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"use-primary-address","type":"boolean"},
-    {"name":"vpc-id","type":"string","go":"drops-zero"},
+    {"name":"availability-zone","type":"string","go":"drops-zero","goField":"AvailabilityZone string"},
+    {"name":"delete-on-termination","type":"boolean","goField":"DeleteOnTermination *bool"},
+    {"name":"disable-prefix-delegation","type":"boolean","goField":"DisablePrefixDelegation *bool"},
+    {"name":"exclude-interface-tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"ExcludeInterfaceTags map[string]string"},
+    {"name":"first-interface-index","type":"integer","limits":{"minimum":0},"goField":"FirstInterfaceIndex *int"},
+    {"name":"instance-type","type":"string","go":"drops-zero","goField":"InstanceType string"},
+    {"name":"node-subnet-id","type":"string","go":"drops-zero","goField":"NodeSubnetID string"},
+    {"name":"security-group-tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"SecurityGroupTags map[string]string"},
+    {"name":"security-groups","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SecurityGroups []string"},
+    {"name":"subnet-ids","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SubnetIDs []string"},
+    {"name":"subnet-tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"SubnetTags map[string]string"},
+    {"name":"use-primary-address","type":"boolean","goField":"UsePrimaryAddress *bool"},
+    {"name":"vpc-id","type":"string","go":"drops-zero","goField":"VpcID string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/aws/types.ENIStatus","type":"object","fields":[
-    {"name":"enis","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/aws/types.ENI"},"go":"drops-zero"},
+    {"name":"enis","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/aws/types.ENI"},"go":"drops-zero","goField":"ENIs map[string]ENI"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/azure/types.AzureAddress","type":"object","fields":[
-    {"name":"ip","type":"string","go":"self-coded"},
-    {"name":"state","type":"string","go":"drops-zero"},
-    {"name":"subnet","type":"string","go":"drops-zero"},
+    {"name":"ip","type":"string","go":"self-coded","goField":"IP github.com/cilium/cilium/pkg/ip.Addr"},
+    {"name":"state","type":"string","go":"drops-zero","goField":"State string"},
+    {"name":"subnet","type":"string","go":"drops-zero","goField":"Subnet string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/azure/types.AzureInterface","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/azure/types.AzureAddress"},"go":"drops-zero"},
-    {"name":"cidr","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"gateway","type":"string","go":"self-coded","writes":"{}"},
-    {"name":"id","type":"string","go":"drops-zero"},
-    {"name":"ip","type":"string","go":"self-coded"},
-    {"name":"mac","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"security-group","type":"string","go":"drops-zero"},
-    {"name":"state","type":"string","go":"drops-zero"},
-    {"name":"subnet","ref":"github.com/cilium/cilium/pkg/azure/types.AzureSubnet","go":"drops-zero"},
+    {"name":"addresses","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/azure/types.AzureAddress"},"go":"drops-zero","goField":"Addresses []AzureAddress"},
+    {"name":"cidr","type":"string","format":"cidr","go":"self-coded","goField":"CIDR github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"gateway","type":"string","go":"self-coded","writes":"{}","goField":"Gateway github.com/cilium/cilium/pkg/ip.Addr"},
+    {"name":"id","type":"string","go":"drops-zero","goField":"ID string"},
+    {"name":"ip","type":"string","go":"self-coded","goField":"IP github.com/cilium/cilium/pkg/ip.Addr"},
+    {"name":"mac","type":"string","go":"drops-zero","goField":"MAC string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"security-group","type":"string","go":"drops-zero","goField":"SecurityGroup string"},
+    {"name":"state","type":"string","go":"drops-zero","goField":"State string"},
+    {"name":"subnet","ref":"github.com/cilium/cilium/pkg/azure/types.AzureSubnet","go":"drops-zero","goField":"Subnet AzureSubnet"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/azure/types.AzureSpec","type":"object","fields":[
-    {"name":"interface-name","type":"string","go":"drops-zero"},
+    {"name":"interface-name","type":"string","go":"drops-zero","goField":"InterfaceName string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/azure/types.AzureStatus","type":"object","fields":[
-    {"name":"interfaces","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/azure/types.AzureInterface"},"go":"drops-zero"},
+    {"name":"interfaces","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/azure/types.AzureInterface"},"go":"drops-zero","goField":"Interfaces []AzureInterface"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/azure/types.AzureSubnet","type":"object","fields":[
-    {"name":"cidr","type":"string","format":"cidr","go":"self-coded"},
-    {"name":"id","type":"string","go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","go":"self-coded","goField":"CIDR github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"id","type":"string","go":"drops-zero","goField":"ID string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP","type":"object","fields":[
-    {"name":"owner","type":"string","go":"drops-zero"},
-    {"name":"resource","type":"string","go":"drops-zero"},
+    {"name":"owner","type":"string","go":"drops-zero","goField":"Owner string"},
+    {"name":"resource","type":"string","go":"drops-zero","goField":"Resource string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolAllocation","type":"object","fields":[
-    {"name":"allowFirstIP","type":"boolean","go":"drops-zero"},
-    {"name":"allowLastIP","type":"boolean","go":"drops-zero"},
-    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero"},
-    {"name":"pool","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
+    {"name":"allowFirstIP","type":"boolean","go":"drops-zero","goField":"AllowFirstIP bool"},
+    {"name":"allowLastIP","type":"boolean","go":"drops-zero","goField":"AllowLastIP bool"},
+    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero","goField":"CIDRs []github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"pool","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Pool string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolDemand","type":"object","fields":[
-    {"name":"ipv4-addrs","type":"integer","go":"drops-zero"},
-    {"name":"ipv6-addrs","type":"integer","go":"drops-zero"},
+    {"name":"ipv4-addrs","type":"integer","go":"drops-zero","goField":"IPv4Addrs int"},
+    {"name":"ipv6-addrs","type":"integer","go":"drops-zero","goField":"IPv6Addrs int"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolRequest","type":"object","fields":[
-    {"name":"needed","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolDemand","writes":"{}"},
-    {"name":"pool","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
+    {"name":"needed","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolDemand","writes":"{}","goField":"Needed IPAMPoolDemand"},
+    {"name":"pool","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Pool string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolSpec","type":"object","fields":[
-    {"name":"allocated","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolAllocation"},"go":"drops-zero"},
-    {"name":"requested","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolRequest"},"go":"drops-zero"},
+    {"name":"allocated","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolAllocation"},"go":"drops-zero","goField":"Allocated []IPAMPoolAllocation"},
+    {"name":"requested","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolRequest"},"go":"drops-zero","goField":"Requested []IPAMPoolRequest"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.IPAMSpec","type":"object","fields":[
-    {"name":"ipv6-pool","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero"},
-    {"name":"max-above-watermark","type":"integer","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"max-allocate","type":"integer","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"min-allocate","type":"integer","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"podCIDRs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero"},
-    {"name":"pool","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero"},
-    {"name":"pools","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolSpec","writes":"{}"},
-    {"name":"pre-allocate","type":"integer","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"static-ip-tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"ipv6-pool","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero","goField":"IPv6Pool AllocationMap"},
+    {"name":"max-above-watermark","type":"integer","limits":{"minimum":0},"go":"drops-zero","goField":"MaxAboveWatermark int"},
+    {"name":"max-allocate","type":"integer","limits":{"minimum":0},"go":"drops-zero","goField":"MaxAllocate int"},
+    {"name":"min-allocate","type":"integer","limits":{"minimum":0},"go":"drops-zero","goField":"MinAllocate int"},
+    {"name":"podCIDRs","type":"array","items":{"type":"string","format":"cidr","go":"self-coded"},"go":"drops-zero","goField":"PodCIDRs []github.com/cilium/cilium/pkg/ip.Prefix"},
+    {"name":"pool","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero","goField":"Pool AllocationMap"},
+    {"name":"pools","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMPoolSpec","writes":"{}","goField":"Pools IPAMPoolSpec"},
+    {"name":"pre-allocate","type":"integer","limits":{"minimum":0},"go":"drops-zero","goField":"PreAllocate int"},
+    {"name":"static-ip-tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"StaticIPTags map[string]string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.IPAMStatus","type":"object","fields":[
-    {"name":"assigned-static-ip","type":"string","go":"drops-zero"},
-    {"name":"ipv6-used","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero"},
-    {"name":"operator-status","ref":"github.com/cilium/cilium/pkg/ipam/types.OperatorStatus","writes":"{}"},
-    {"name":"pod-cidrs","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.PodCIDRMapEntry"},"go":"drops-zero"},
-    {"name":"release-ips","type":"object","values":{"type":"string","limits":{"enum":["marked-for-release","ready-for-release","do-not-release","released"]}},"go":"drops-zero"},
-    {"name":"release-ipv6s","type":"object","values":{"type":"string","limits":{"enum":["marked-for-release","ready-for-release","do-not-release","released"]}},"go":"drops-zero"},
-    {"name":"used","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero"},
+    {"name":"assigned-static-ip","type":"string","go":"drops-zero","goField":"AssignedStaticIP string"},
+    {"name":"ipv6-used","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero","goField":"IPv6Used AllocationMap"},
+    {"name":"operator-status","ref":"github.com/cilium/cilium/pkg/ipam/types.OperatorStatus","writes":"{}","goField":"OperatorStatus OperatorStatus"},
+    {"name":"pod-cidrs","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.PodCIDRMapEntry"},"go":"drops-zero","goField":"PodCIDRs PodCIDRMap"},
+    {"name":"release-ips","type":"object","values":{"type":"string","limits":{"enum":["marked-for-release","ready-for-release","do-not-release","released"]}},"go":"drops-zero","goField":"ReleaseIPs map[string]IPReleaseStatus"},
+    {"name":"release-ipv6s","type":"object","values":{"type":"string","limits":{"enum":["marked-for-release","ready-for-release","do-not-release","released"]}},"go":"drops-zero","goField":"ReleaseIPv6s map[string]IPReleaseStatus"},
+    {"name":"used","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/ipam/types.AllocationIP"},"go":"drops-zero","goField":"Used AllocationMap"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.OperatorStatus","type":"object","fields":[
-    {"name":"error","type":"string","go":"drops-zero"},
+    {"name":"error","type":"string","go":"drops-zero","goField":"Error string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/ipam/types.PodCIDRMapEntry","type":"object","fields":[
-    {"name":"status","type":"string","limits":{"enum":["released","depleted","in-use"]},"go":"drops-zero"},
+    {"name":"status","type":"string","limits":{"enum":["released","depleted","in-use"]},"go":"drops-zero","goField":"Status PodCIDRStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.AddressPair","type":"object","fields":[
-    {"name":"ipv4","type":"string","go":"drops-zero"},
-    {"name":"ipv6","type":"string","go":"drops-zero"},
+    {"name":"ipv4","type":"string","go":"drops-zero","goField":"IPV4 string"},
+    {"name":"ipv6","type":"string","go":"drops-zero","goField":"IPV6 string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAdvertisement","type":"object","fields":[
-    {"name":"advertisementType","type":"string","limits":{"enum":["PodCIDR","CiliumPodIPPool","Service","Interface"]},"required":true,"writes":"\"\""},
-    {"name":"attributes","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAttributes"},
-    {"name":"interface","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPInterfaceOptions"},
-    {"name":"selector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"service","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPServiceOptions"},
+    {"name":"advertisementType","type":"string","limits":{"enum":["PodCIDR","CiliumPodIPPool","Service","Interface"]},"required":true,"writes":"\"\"","goField":"AdvertisementType BGPAdvertisementType"},
+    {"name":"attributes","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAttributes","goField":"Attributes *BGPAttributes"},
+    {"name":"interface","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPInterfaceOptions","goField":"Interface *BGPInterfaceOptions"},
+    {"name":"selector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"Selector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"service","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPServiceOptions","goField":"Service *BGPServiceOptions"},
   ],"rules":[
     {"rule":"self.advertisementType != 'Service' || has(self.service)","message":"service field is required for the 'Service' advertisementType"},
     {"rule":"self.advertisementType == 'Service' || !has(self.service)","message":"service field is not allowed for non-'Service' advertisementType"},
@@ -245,891 +245,891 @@ types:
     {"rule":"self.advertisementType != 'PodCIDR' || !has(self.selector)","message":"selector field is not allowed for the 'PodCIDR' advertisementType"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAttributes","type":"object","fields":[
-    {"name":"communities","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPCommunities"},
-    {"name":"localPreference","type":"integer","format":"int64"},
+    {"name":"communities","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPCommunities","goField":"Communities *BGPCommunities"},
+    {"name":"localPreference","type":"integer","format":"int64","goField":"LocalPreference *int64"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAutoDiscovery","type":"object","fields":[
-    {"name":"defaultGateway","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.DefaultGateway"},
-    {"name":"mode","type":"string","limits":{"enum":["DefaultGateway"]},"required":true,"writes":"\"\""},
+    {"name":"defaultGateway","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.DefaultGateway","goField":"DefaultGateway *DefaultGateway"},
+    {"name":"mode","type":"string","limits":{"enum":["DefaultGateway"]},"required":true,"writes":"\"\"","goField":"Mode BGPAutoDiscoveryMode"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPCommunities","type":"object","fields":[
-    {"name":"large","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$"}},"go":"drops-zero"},
-    {"name":"standard","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$|^([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]):([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])$"}},"go":"drops-zero"},
-    {"name":"wellKnown","type":"array","items":{"type":"string","limits":{"enum":["internet","planned-shut","accept-own","route-filter-translated-v4","route-filter-v4","route-filter-translated-v6","route-filter-v6","llgr-stale","no-llgr","blackhole","no-export","no-advertise","no-export-subconfed","no-peer"]}},"go":"drops-zero"},
+    {"name":"large","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$"}},"go":"drops-zero","goField":"Large []BGPLargeCommunity"},
+    {"name":"standard","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$|^([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]):([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])$"}},"go":"drops-zero","goField":"Standard []BGPStandardCommunity"},
+    {"name":"wellKnown","type":"array","items":{"type":"string","limits":{"enum":["internet","planned-shut","accept-own","route-filter-translated-v4","route-filter-v4","route-filter-translated-v6","route-filter-v6","llgr-stale","no-llgr","blackhole","no-export","no-advertise","no-export-subconfed","no-peer"]}},"go":"drops-zero","goField":"WellKnown []BGPWellKnownCommunity"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPFamilyRouteCount","type":"object","fields":[
-    {"name":"advertised","type":"integer","format":"int32"},
-    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\""},
-    {"name":"received","type":"integer","format":"int32"},
-    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\""},
+    {"name":"advertised","type":"integer","format":"int32","goField":"Advertised *int32"},
+    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\"","goField":"Afi string"},
+    {"name":"received","type":"integer","format":"int32","goField":"Received *int32"},
+    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\"","goField":"Safi string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPInterfaceOptions","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPServiceOptions","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"type":"string","limits":{"enum":["LoadBalancerIP","ClusterIP","ExternalIP"]}},"limits":{"minItems":1},"required":true,"go":"drops-zero"},
-    {"name":"aggregationLengthIPv4","type":"integer","limits":{"minimum":0,"maximum":31}},
-    {"name":"aggregationLengthIPv6","type":"integer","limits":{"minimum":0,"maximum":127}},
+    {"name":"addresses","type":"array","items":{"type":"string","limits":{"enum":["LoadBalancerIP","ClusterIP","ExternalIP"]}},"limits":{"minItems":1},"required":true,"go":"drops-zero","goField":"Addresses []BGPServiceAddressType"},
+    {"name":"aggregationLengthIPv4","type":"integer","limits":{"minimum":0,"maximum":31},"goField":"AggregationLengthIPv4 *int16"},
+    {"name":"aggregationLengthIPv6","type":"integer","limits":{"minimum":0,"maximum":127},"goField":"AggregationLengthIPv6 *int16"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisement","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisementSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisementSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPAdvertisementSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPAdvertisementSpec","type":"object","fields":[
-    {"name":"advertisements","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAdvertisement"},"required":true,"writes":"null"},
+    {"name":"advertisements","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAdvertisement"},"required":true,"writes":"null","goField":"Advertisements []BGPAdvertisement"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfigSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfigStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfigSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPClusterConfigSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfigStatus","writes":"{}","goField":"Status CiliumBGPClusterConfigStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfigSpec","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null"},
-    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null","goField":"BGPInstances []CiliumBGPInstance"},
+    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"NodeSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPClusterConfigStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPFamilyWithAdverts","type":"object","fields":[
-    {"name":"advertisements","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\""},
-    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\""},
+    {"name":"advertisements","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"Advertisements *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\"","goField":"Afi string"},
+    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\"","goField":"Safi string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPInstance","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295}},
-    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeer"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"goField":"LocalASN *int64"},
+    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeer"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Peers []CiliumBGPPeer"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNeighborGracefulRestart","type":"object","fields":[
-    {"name":"enabled","type":"boolean","required":true,"writes":"false"},
-    {"name":"restartTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":4095},"default":"120"},
+    {"name":"enabled","type":"boolean","required":true,"writes":"false","goField":"Enabled bool"},
+    {"name":"restartTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":4095},"default":"120","goField":"RestartTimeSeconds *int32"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPNodeSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeStatus","writes":"{}","goField":"Status CiliumBGPNodeStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigInstanceOverride","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295}},
-    {"name":"localPort","type":"integer","format":"int32"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigPeerOverride"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"routerID","type":"string","format":"ipv4"},
+    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"goField":"LocalASN *int64"},
+    {"name":"localPort","type":"integer","format":"int32","goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigPeerOverride"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Peers []CiliumBGPNodeConfigPeerOverride"},
+    {"name":"routerID","type":"string","format":"ipv4","goField":"RouterID *string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverride","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverrideSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverrideSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPNodeConfigOverrideSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigOverrideSpec","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigInstanceOverride"},"listType":"map","listKeys":["name"],"limits":{"minItems":1},"required":true,"writes":"null"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigInstanceOverride"},"listType":"map","listKeys":["name"],"limits":{"minItems":1},"required":true,"writes":"null","goField":"BGPInstances []CiliumBGPNodeConfigInstanceOverride"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeConfigPeerOverride","type":"object","fields":[
-    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"localPort","type":"integer","format":"int32"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
+    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"LocalAddress *string"},
+    {"name":"localPort","type":"integer","format":"int32","goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeInstance","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295}},
-    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodePeer"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"routerID","type":"string","format":"ipv4"},
+    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"goField":"LocalASN *int64"},
+    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodePeer"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Peers []CiliumBGPNodePeer"},
+    {"name":"routerID","type":"string","format":"ipv4","goField":"RouterID *string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeInstanceStatus","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodePeerStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"localASN","type":"integer","format":"int64","goField":"LocalASN *int64"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodePeerStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"PeerStatuses []CiliumBGPNodePeerStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodePeer","type":"object","fields":[
-    {"name":"autoDiscovery","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAutoDiscovery"},
-    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295}},
-    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PeerConfigReference"},
+    {"name":"autoDiscovery","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAutoDiscovery","goField":"AutoDiscovery *BGPAutoDiscovery"},
+    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"LocalAddress *string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"goField":"PeerASN *int64"},
+    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"PeerAddress *string"},
+    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PeerConfigReference","goField":"PeerConfigRef *PeerConfigReference"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodePeerStatus","type":"object","fields":[
-    {"name":"establishedTime","type":"string"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"peerASN","type":"integer","format":"int64"},
-    {"name":"peerAddress","type":"string","required":true,"writes":"\"\""},
-    {"name":"peeringState","type":"string"},
-    {"name":"routeCount","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPFamilyRouteCount"},"go":"drops-zero"},
-    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTimersState"},
+    {"name":"establishedTime","type":"string","goField":"EstablishedTime *string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peerASN","type":"integer","format":"int64","goField":"PeerASN *int64"},
+    {"name":"peerAddress","type":"string","required":true,"writes":"\"\"","goField":"PeerAddress string"},
+    {"name":"peeringState","type":"string","goField":"PeeringState *string"},
+    {"name":"routeCount","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPFamilyRouteCount"},"go":"drops-zero","goField":"RouteCount []BGPFamilyRouteCount"},
+    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTimersState","goField":"Timers *CiliumBGPTimersState"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeSpec","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null","goField":"BGPInstances []CiliumBGPNodeInstance"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeStatus","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeInstanceStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNodeInstanceStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"BGPInstances []CiliumBGPNodeInstanceStatus"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeer","type":"object","fields":[
-    {"name":"autoDiscovery","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAutoDiscovery"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"default":"0"},
-    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PeerConfigReference"},
+    {"name":"autoDiscovery","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.BGPAutoDiscovery","goField":"AutoDiscovery *BGPAutoDiscovery"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"default":"0","goField":"PeerASN *int64"},
+    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"PeerAddress *string"},
+    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PeerConfigReference","goField":"PeerConfigRef *PeerConfigReference"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfigSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfigStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfigSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPPeerConfigSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfigStatus","writes":"{}","goField":"Status CiliumBGPPeerConfigStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfigSpec","type":"object","fields":[
-    {"name":"authSecretRef","type":"string"},
-    {"name":"ebgpMultihop","type":"integer","format":"int32","limits":{"minimum":1,"maximum":255},"default":"1"},
-    {"name":"families","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPFamilyWithAdverts"},"go":"drops-zero"},
-    {"name":"gracefulRestart","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNeighborGracefulRestart"},
-    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTimers"},
-    {"name":"transport","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTransport"},
+    {"name":"authSecretRef","type":"string","goField":"AuthSecretRef *string"},
+    {"name":"ebgpMultihop","type":"integer","format":"int32","limits":{"minimum":1,"maximum":255},"default":"1","goField":"EBGPMultihop *int32"},
+    {"name":"families","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPFamilyWithAdverts"},"go":"drops-zero","goField":"Families []CiliumBGPFamilyWithAdverts"},
+    {"name":"gracefulRestart","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPNeighborGracefulRestart","goField":"GracefulRestart *CiliumBGPNeighborGracefulRestart"},
+    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTimers","goField":"Timers *CiliumBGPTimers"},
+    {"name":"transport","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTransport","goField":"Transport *CiliumBGPTransport"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPPeerConfigStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTimers","type":"object","fields":[
-    {"name":"connectRetryTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":2147483647},"default":"120"},
-    {"name":"holdTimeSeconds","type":"integer","format":"int32","limits":{"minimum":3,"maximum":65535},"default":"90"},
-    {"name":"keepAliveTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"30"},
+    {"name":"connectRetryTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":2147483647},"default":"120","goField":"ConnectRetryTimeSeconds *int32"},
+    {"name":"holdTimeSeconds","type":"integer","format":"int32","limits":{"minimum":3,"maximum":65535},"default":"90","goField":"HoldTimeSeconds *int32"},
+    {"name":"keepAliveTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"30","goField":"KeepAliveTimeSeconds *int32"},
   ],"rules":[
     {"rule":"self.keepAliveTimeSeconds <= self.holdTimeSeconds","message":"keepAliveTimeSeconds can not be larger than holdTimeSeconds"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTimersState","type":"object","fields":[
-    {"name":"appliedHoldTimeSeconds","type":"integer","format":"int32"},
-    {"name":"appliedKeepaliveSeconds","type":"integer","format":"int32"},
+    {"name":"appliedHoldTimeSeconds","type":"integer","format":"int32","goField":"AppliedHoldTimeSeconds *int32"},
+    {"name":"appliedKeepaliveSeconds","type":"integer","format":"int32","goField":"AppliedKeepaliveSeconds *int32"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumBGPTransport","type":"object","fields":[
-    {"name":"peerPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"179"},
-    {"name":"sourceInterface","type":"string"},
+    {"name":"peerPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"179","goField":"PeerPort *int32"},
+    {"name":"sourceInterface","type":"string","goField":"SourceInterface *string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroup","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroupSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroupSpec","required":true,"writes":"{}","goField":"Spec CiliumCIDRGroupSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumCIDRGroupSpec","type":"object","fields":[
-    {"name":"externalCIDRs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":0},"required":true,"writes":"null"},
+    {"name":"externalCIDRs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":0},"required":true,"writes":"null","goField":"ExternalCIDRs []github.com/cilium/cilium/pkg/policy/api.CIDR"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideEnvoyConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfigSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfigSpec","writes":"{}","goField":"Spec CiliumEnvoyConfigSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumClusterwideNetworkPolicy","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/policy/api.Rule"},
-    {"name":"specs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Rule"},"go":"drops-zero"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/policy/api.Rule","goField":"Spec *github.com/cilium/cilium/pkg/policy/api.Rule"},
+    {"name":"specs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Rule"},"go":"drops-zero","goField":"Specs github.com/cilium/cilium/pkg/policy/api.Rules"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyStatus","writes":"{}","goField":"Status CiliumNetworkPolicyStatus"},
   ],"rules":[
     {"rule":"has(self.spec) || has(self.specs)","message":"spec or specs must be provided"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicy","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicySpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicySpec","writes":"{}","goField":"Spec CiliumEgressGatewayPolicySpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEgressGatewayPolicySpec","type":"object","fields":[
-    {"name":"destinationCIDRs","type":"array","items":{"type":"string","limits":{"pattern":"^(?:(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\.){3}(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\/([0-9]|[1-2][0-9]|3[0-2])$|^s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:)))(%.+)?s*(\\/(12[0-8]|1[0-1][0-9]|[1-9][0-9]|[0-9]))$"}},"required":true,"writes":"null"},
-    {"name":"egressGateway","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressGateway","required":true,"writes":"null"},
-    {"name":"egressGateways","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressGateway"},"limits":{"maxItems":64},"default":"[]","go":"drops-zero"},
-    {"name":"excludedCIDRs","type":"array","items":{"type":"string","limits":{"pattern":"^(?:(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\.){3}(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\/([0-9]|[1-2][0-9]|3[0-2])$|^s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:)))(%.+)?s*(\\/(12[0-8]|1[0-1][0-9]|[1-9][0-9]|[0-9]))$"}},"go":"drops-zero"},
-    {"name":"selectors","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressRule"},"required":true,"writes":"null"},
+    {"name":"destinationCIDRs","type":"array","items":{"type":"string","limits":{"pattern":"^(?:(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\.){3}(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\/([0-9]|[1-2][0-9]|3[0-2])$|^s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:)))(%.+)?s*(\\/(12[0-8]|1[0-1][0-9]|[1-9][0-9]|[0-9]))$"}},"required":true,"writes":"null","goField":"DestinationCIDRs []CIDR"},
+    {"name":"egressGateway","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressGateway","required":true,"writes":"null","goField":"EgressGateway *EgressGateway"},
+    {"name":"egressGateways","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressGateway"},"limits":{"maxItems":64},"default":"[]","go":"drops-zero","goField":"EgressGateways []EgressGateway"},
+    {"name":"excludedCIDRs","type":"array","items":{"type":"string","limits":{"pattern":"^(?:(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\.){3}(?:25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)\\/([0-9]|[1-2][0-9]|3[0-2])$|^s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]d|1dd|[1-9]?d)(.(25[0-5]|2[0-4]d|1dd|[1-9]?d)){3}))|:)))(%.+)?s*(\\/(12[0-8]|1[0-1][0-9]|[1-9][0-9]|[0-9]))$"}},"go":"drops-zero","goField":"ExcludedCIDRs []CIDR"},
+    {"name":"selectors","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressRule"},"required":true,"writes":"null","goField":"Selectors []EgressRule"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEndpoint","type":"object","fields":[
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointStatus","writes":"{}"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointStatus","writes":"{}","goField":"Status EndpointStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfigSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfigSpec","writes":"{}","goField":"Spec CiliumEnvoyConfigSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumEnvoyConfigSpec","type":"object","fields":[
-    {"name":"backendServices","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.Service"},"go":"drops-zero"},
-    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"resources","type":"array","items":{"type":"object","preserve":true,"go":"self-coded"},"required":true,"go":"drops-zero"},
-    {"name":"services","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ServiceListener"},"go":"drops-zero"},
+    {"name":"backendServices","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.Service"},"go":"drops-zero","goField":"BackendServices []*Service"},
+    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"NodeSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"resources","type":"array","items":{"type":"object","preserve":true,"go":"self-coded"},"required":true,"go":"drops-zero","goField":"Resources []XDSResource"},
+    {"name":"services","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ServiceListener"},"go":"drops-zero","goField":"Services []*ServiceListener"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumIdentity","type":"object","fields":[
-    {"name":"security-labels","type":"object","values":{"type":"string"},"required":true,"writes":"null"},
+    {"name":"security-labels","type":"object","values":{"type":"string"},"required":true,"writes":"null","goField":"SecurityLabels map[string]string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPool","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolSpec","required":true,"writes":"{}","goField":"Spec CiliumLoadBalancerIPPoolSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolStatus","writes":"{}","goField":"Status CiliumLoadBalancerIPPoolStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolIPBlock","type":"object","fields":[
-    {"name":"cidr","type":"string","format":"cidr","go":"drops-zero"},
-    {"name":"start","type":"string","go":"drops-zero"},
-    {"name":"stop","type":"string","go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","go":"drops-zero","goField":"Cidr IPv4orIPv6CIDR"},
+    {"name":"start","type":"string","go":"drops-zero","goField":"Start string"},
+    {"name":"stop","type":"string","go":"drops-zero","goField":"Stop string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolSpec","type":"object","fields":[
-    {"name":"allowFirstLastIPs","type":"string","limits":{"enum":["Yes","No"]},"go":"drops-zero"},
-    {"name":"blocks","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolIPBlock"},"go":"drops-zero"},
-    {"name":"disabled","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"serviceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"allowFirstLastIPs","type":"string","limits":{"enum":["Yes","No"]},"go":"drops-zero","goField":"AllowFirstLastIPs AllowFirstLastIPType"},
+    {"name":"blocks","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolIPBlock"},"go":"drops-zero","goField":"Blocks []CiliumLoadBalancerIPPoolIPBlock"},
+    {"name":"disabled","type":"boolean","default":"false","go":"drops-zero","goField":"Disabled bool"},
+    {"name":"serviceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"ServiceSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLoadBalancerIPPoolStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicy","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicySpec","writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicyStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicySpec","writes":"{}","goField":"Spec CiliumLocalRedirectPolicySpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicyStatus","writes":"{}","goField":"Status CiliumLocalRedirectPolicyStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicySpec","type":"object","fields":[
-    {"name":"description","type":"string","go":"drops-zero"},
-    {"name":"redirectBackend","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.RedirectBackend","required":true,"writes":"{}"},
-    {"name":"redirectFrontend","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.RedirectFrontend","required":true,"writes":"{}"},
-    {"name":"skipRedirectFromBackend","type":"boolean","rules":[{"rule":"self == oldSelf","message":"skipRedirectFromBackend is immutable","needsStored":true}],"default":"false","go":"drops-zero"},
+    {"name":"description","type":"string","go":"drops-zero","goField":"Description string"},
+    {"name":"redirectBackend","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.RedirectBackend","required":true,"writes":"{}","goField":"RedirectBackend RedirectBackend"},
+    {"name":"redirectFrontend","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.RedirectFrontend","required":true,"writes":"{}","goField":"RedirectFrontend RedirectFrontend"},
+    {"name":"skipRedirectFromBackend","type":"boolean","rules":[{"rule":"self == oldSelf","message":"skipRedirectFromBackend is immutable","needsStored":true}],"default":"false","go":"drops-zero","goField":"SkipRedirectFromBackend bool"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumLocalRedirectPolicyStatus","type":"object","fields":[
-    {"name":"ok","type":"boolean","go":"drops-zero"},
+    {"name":"ok","type":"boolean","go":"drops-zero","goField":"OK bool"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicy","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/policy/api.Rule"},
-    {"name":"specs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Rule"},"go":"drops-zero"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/policy/api.Rule","goField":"Spec *github.com/cilium/cilium/pkg/policy/api.Rule"},
+    {"name":"specs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Rule"},"go":"drops-zero","goField":"Specs github.com/cilium/cilium/pkg/policy/api.Rules"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyStatus","writes":"{}","goField":"Status CiliumNetworkPolicyStatus"},
   ],"rules":[
     {"rule":"has(self.spec) || has(self.specs)","message":"spec or specs must be provided"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyNodeStatus","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"enforcing","type":"boolean","go":"drops-zero"},
-    {"name":"error","type":"string","go":"drops-zero"},
-    {"name":"lastUpdated","type":"string","format":"date-time","go":"self-coded","writes":"{}"},
-    {"name":"localPolicyRevision","type":"integer","format":"int64","go":"drops-zero","narrow":"uint64"},
-    {"name":"ok","type":"boolean","go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"enforcing","type":"boolean","go":"drops-zero","goField":"Enforcing bool"},
+    {"name":"error","type":"string","go":"drops-zero","goField":"Error string"},
+    {"name":"lastUpdated","type":"string","format":"date-time","go":"self-coded","writes":"{}","goField":"LastUpdated github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.Time"},
+    {"name":"localPolicyRevision","type":"integer","format":"int64","go":"drops-zero","narrow":"uint64","goField":"Revision uint64"},
+    {"name":"ok","type":"boolean","go":"drops-zero","goField":"OK bool"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NetworkPolicyCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"derivativePolicies","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyNodeStatus"},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NetworkPolicyCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []NetworkPolicyCondition"},
+    {"name":"derivativePolicies","type":"object","values":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNetworkPolicyNodeStatus"},"go":"drops-zero","goField":"DerivativePolicies map[string]CiliumNetworkPolicyNodeStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNode","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeSpec","required":true,"writes":"{}","goField":"Spec NodeSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeStatus","writes":"{}","goField":"Status NodeStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfigSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfigSpec","required":true,"writes":"{}","goField":"Spec CiliumNodeConfigSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.CiliumNodeConfigSpec","type":"object","fields":[
-    {"name":"defaults","type":"object","values":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"nodeSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
+    {"name":"defaults","type":"object","values":{"type":"string"},"required":true,"writes":"null","goField":"Defaults map[string]string"},
+    {"name":"nodeSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null","goField":"NodeSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ControllerStatus","type":"object","fields":[
-    {"name":"configuration","ref":"github.com/cilium/cilium/api/v1/models.ControllerStatusConfiguration"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ControllerStatusStatus","writes":"{}"},
-    {"name":"uuid","type":"string","go":"drops-zero"},
+    {"name":"configuration","ref":"github.com/cilium/cilium/api/v1/models.ControllerStatusConfiguration","goField":"Configuration *github.com/cilium/cilium/api/v1/models.ControllerStatusConfiguration"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ControllerStatusStatus","writes":"{}","goField":"Status ControllerStatusStatus"},
+    {"name":"uuid","type":"string","go":"drops-zero","goField":"UUID string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ControllerStatusStatus","type":"object","fields":[
-    {"name":"consecutive-failure-count","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"failure-count","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"last-failure-msg","type":"string","go":"drops-zero"},
-    {"name":"last-failure-timestamp","type":"string","go":"drops-zero"},
-    {"name":"last-success-timestamp","type":"string","go":"drops-zero"},
-    {"name":"success-count","type":"integer","format":"int64","go":"drops-zero"},
+    {"name":"consecutive-failure-count","type":"integer","format":"int64","go":"drops-zero","goField":"ConsecutiveFailureCount int64"},
+    {"name":"failure-count","type":"integer","format":"int64","go":"drops-zero","goField":"FailureCount int64"},
+    {"name":"last-failure-msg","type":"string","go":"drops-zero","goField":"LastFailureMsg string"},
+    {"name":"last-failure-timestamp","type":"string","go":"drops-zero","goField":"LastFailureTimestamp string"},
+    {"name":"last-success-timestamp","type":"string","go":"drops-zero","goField":"LastSuccessTimestamp string"},
+    {"name":"success-count","type":"integer","format":"int64","go":"drops-zero","goField":"SuccessCount int64"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.DefaultGateway","type":"object","fields":[
-    {"name":"addressFamily","type":"string","limits":{"enum":["ipv4","ipv6"]},"required":true,"writes":"\"\""},
+    {"name":"addressFamily","type":"string","limits":{"enum":["ipv4","ipv6"]},"required":true,"writes":"\"\"","goField":"AddressFamily string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressGateway","type":"object","fields":[
-    {"name":"egressIP","type":"string","limits":{"maxLength":39},"rules":[{"rule":"self == '' || isIP(self)","message":"egressIP must be a valid IP address"}],"go":"drops-zero"},
-    {"name":"interface","type":"string","go":"drops-zero"},
-    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
+    {"name":"egressIP","type":"string","limits":{"maxLength":39},"rules":[{"rule":"self == '' || isIP(self)","message":"egressIP must be a valid IP address"}],"go":"drops-zero","goField":"EgressIP string"},
+    {"name":"interface","type":"string","go":"drops-zero","goField":"Interface string"},
+    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","required":true,"writes":"null","goField":"NodeSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EgressRule","type":"object","fields":[
-    {"name":"namespaceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"podSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"namespaceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"NodeSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"podSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"PodSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec","type":"object","fields":[
-    {"name":"key","type":"integer","go":"drops-zero"},
+    {"name":"key","type":"integer","go":"drops-zero","goField":"Key int"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointIdentity","type":"object","fields":[
-    {"name":"id","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"labels","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"id","type":"integer","format":"int64","go":"drops-zero","goField":"ID int64"},
+    {"name":"labels","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Labels []string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointNetworking","type":"object","fields":[
-    {"name":"addressing","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.AddressPair"},"required":true,"writes":"null"},
-    {"name":"node","type":"string","go":"drops-zero"},
+    {"name":"addressing","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.AddressPair"},"required":true,"writes":"null","goField":"Addressing AddressPairList"},
+    {"name":"node","type":"string","go":"drops-zero","goField":"NodeIP string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicy","type":"object","fields":[
-    {"name":"egress","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicyDirection"},
-    {"name":"ingress","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicyDirection"},
+    {"name":"egress","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicyDirection","goField":"Egress *EndpointPolicyDirection"},
+    {"name":"ingress","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicyDirection","goField":"Ingress *EndpointPolicyDirection"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicyDirection","type":"object","fields":[
-    {"name":"adding","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero"},
-    {"name":"allowed","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero"},
-    {"name":"denied","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero"},
-    {"name":"enforcing","type":"boolean","required":true,"writes":"false"},
-    {"name":"removing","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero"},
-    {"name":"state","type":"string","go":"drops-zero"},
+    {"name":"adding","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero","goField":"Adding AllowedIdentityList"},
+    {"name":"allowed","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero","goField":"Allowed AllowedIdentityList"},
+    {"name":"denied","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero","goField":"Denied DenyIdentityList"},
+    {"name":"enforcing","type":"boolean","required":true,"writes":"false","goField":"Enforcing bool"},
+    {"name":"removing","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple"},"go":"drops-zero","goField":"Removing AllowedIdentityList"},
+    {"name":"state","type":"string","go":"drops-zero","goField":"State EndpointPolicyState"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointStatus","type":"object","fields":[
-    {"name":"controllers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ControllerStatus"},"go":"drops-zero"},
-    {"name":"encryption","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec","writes":"{}"},
-    {"name":"external-identifiers","ref":"github.com/cilium/cilium/api/v1/models.EndpointIdentifiers"},
-    {"name":"health","ref":"github.com/cilium/cilium/api/v1/models.EndpointHealth"},
-    {"name":"id","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"identity","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointIdentity"},
-    {"name":"log","type":"array","items":{"ref":"github.com/cilium/cilium/api/v1/models.EndpointStatusChange"},"go":"drops-zero"},
-    {"name":"named-ports","type":"array","items":{"ref":"github.com/cilium/cilium/api/v1/models.Port"},"go":"drops-zero"},
-    {"name":"networking","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointNetworking"},
-    {"name":"policy","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicy"},
-    {"name":"service-account","type":"string","go":"drops-zero"},
-    {"name":"state","type":"string","limits":{"enum":["creating","waiting-for-identity","not-ready","waiting-to-regenerate","regenerating","restoring","ready","disconnecting","disconnected","invalid"]},"go":"drops-zero"},
+    {"name":"controllers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ControllerStatus"},"go":"drops-zero","goField":"Controllers ControllerList"},
+    {"name":"encryption","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec","writes":"{}","goField":"Encryption EncryptionSpec"},
+    {"name":"external-identifiers","ref":"github.com/cilium/cilium/api/v1/models.EndpointIdentifiers","goField":"ExternalIdentifiers *github.com/cilium/cilium/api/v1/models.EndpointIdentifiers"},
+    {"name":"health","ref":"github.com/cilium/cilium/api/v1/models.EndpointHealth","goField":"Health *github.com/cilium/cilium/api/v1/models.EndpointHealth"},
+    {"name":"id","type":"integer","format":"int64","go":"drops-zero","goField":"ID int64"},
+    {"name":"identity","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointIdentity","goField":"Identity *EndpointIdentity"},
+    {"name":"log","type":"array","items":{"ref":"github.com/cilium/cilium/api/v1/models.EndpointStatusChange"},"go":"drops-zero","goField":"Log []github.com/cilium/cilium/api/v1/models.EndpointStatusChange"},
+    {"name":"named-ports","type":"array","items":{"ref":"github.com/cilium/cilium/api/v1/models.Port"},"go":"drops-zero","goField":"NamedPorts github.com/cilium/cilium/api/v1/models.NamedPorts"},
+    {"name":"networking","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointNetworking","goField":"Networking *EndpointNetworking"},
+    {"name":"policy","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointPolicy","goField":"Policy *EndpointPolicy"},
+    {"name":"service-account","type":"string","go":"drops-zero","goField":"ServiceAccount string"},
+    {"name":"state","type":"string","limits":{"enum":["creating","waiting-for-identity","not-ready","waiting-to-regenerate","regenerating","restoring","ready","disconnecting","disconnected","invalid"]},"go":"drops-zero","goField":"State string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.Frontend","type":"object","fields":[
-    {"name":"ip","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"required":true,"writes":"\"\""},
-    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PortInfo"},"required":true,"writes":"null"},
+    {"name":"ip","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"required":true,"writes":"\"\"","goField":"IP string"},
+    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PortInfo"},"required":true,"writes":"null","goField":"ToPorts []PortInfo"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.HealthAddressingSpec","type":"object","fields":[
-    {"name":"ipv4","type":"string","go":"drops-zero"},
-    {"name":"ipv6","type":"string","go":"drops-zero"},
+    {"name":"ipv4","type":"string","go":"drops-zero","goField":"IPv4 string"},
+    {"name":"ipv6","type":"string","go":"drops-zero","goField":"IPv6 string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.IdentityTuple","type":"object","fields":[
-    {"name":"dest-port","type":"integer","go":"drops-zero","narrow":"uint16"},
-    {"name":"identity","type":"integer","format":"int64","go":"drops-zero","narrow":"uint64"},
-    {"name":"identity-labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"protocol","type":"integer","go":"drops-zero","narrow":"uint8"},
+    {"name":"dest-port","type":"integer","go":"drops-zero","narrow":"uint16","goField":"DestPort uint16"},
+    {"name":"identity","type":"integer","format":"int64","go":"drops-zero","narrow":"uint64","goField":"Identity uint64"},
+    {"name":"identity-labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"IdentityLabels map[string]string"},
+    {"name":"protocol","type":"integer","go":"drops-zero","narrow":"uint8","goField":"Protocol uint8"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NetworkPolicyCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","go":"self-coded","writes":"{}"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","go":"self-coded","writes":"{}","goField":"LastTransitionTime github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type PolicyConditionType"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeAddress","type":"object","fields":[
-    {"name":"ip","type":"string","go":"drops-zero"},
-    {"name":"type","type":"string","go":"drops-zero"},
+    {"name":"ip","type":"string","go":"drops-zero","goField":"IP string"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type github.com/cilium/cilium/pkg/node/addressing.AddressType"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeSpec","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeAddress"},"go":"drops-zero"},
-    {"name":"alibaba-cloud","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.Spec","writes":"{}"},
-    {"name":"azure","ref":"github.com/cilium/cilium/pkg/azure/types.AzureSpec","writes":"{}"},
-    {"name":"bootid","type":"string","go":"drops-zero"},
-    {"name":"encryption","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec","writes":"{}"},
-    {"name":"eni","ref":"github.com/cilium/cilium/pkg/aws/types.ENISpec","writes":"{}"},
-    {"name":"health","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.HealthAddressingSpec","writes":"{}"},
-    {"name":"ingress","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.AddressPair","writes":"{}"},
-    {"name":"instance-id","type":"string","go":"drops-zero"},
-    {"name":"ipam","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMSpec","writes":"{}"},
+    {"name":"addresses","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeAddress"},"go":"drops-zero","goField":"Addresses []NodeAddress"},
+    {"name":"alibaba-cloud","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.Spec","writes":"{}","goField":"AlibabaCloud github.com/cilium/cilium/pkg/alibabacloud/types.Spec"},
+    {"name":"azure","ref":"github.com/cilium/cilium/pkg/azure/types.AzureSpec","writes":"{}","goField":"Azure github.com/cilium/cilium/pkg/azure/types.AzureSpec"},
+    {"name":"bootid","type":"string","go":"drops-zero","goField":"BootID string"},
+    {"name":"encryption","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec","writes":"{}","goField":"Encryption EncryptionSpec"},
+    {"name":"eni","ref":"github.com/cilium/cilium/pkg/aws/types.ENISpec","writes":"{}","goField":"ENI github.com/cilium/cilium/pkg/aws/types.ENISpec"},
+    {"name":"health","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.HealthAddressingSpec","writes":"{}","goField":"HealthAddressing HealthAddressingSpec"},
+    {"name":"ingress","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.AddressPair","writes":"{}","goField":"IngressAddressing AddressPair"},
+    {"name":"instance-id","type":"string","go":"drops-zero","goField":"InstanceID string"},
+    {"name":"ipam","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMSpec","writes":"{}","goField":"IPAM github.com/cilium/cilium/pkg/ipam/types.IPAMSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.NodeStatus","type":"object","fields":[
-    {"name":"alibaba-cloud","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.ENIStatus","writes":"{}"},
-    {"name":"azure","ref":"github.com/cilium/cilium/pkg/azure/types.AzureStatus","writes":"{}"},
-    {"name":"eni","ref":"github.com/cilium/cilium/pkg/aws/types.ENIStatus","writes":"{}"},
-    {"name":"ipam","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMStatus","writes":"{}"},
+    {"name":"alibaba-cloud","ref":"github.com/cilium/cilium/pkg/alibabacloud/types.ENIStatus","writes":"{}","goField":"AlibabaCloud github.com/cilium/cilium/pkg/alibabacloud/types.ENIStatus"},
+    {"name":"azure","ref":"github.com/cilium/cilium/pkg/azure/types.AzureStatus","writes":"{}","goField":"Azure github.com/cilium/cilium/pkg/azure/types.AzureStatus"},
+    {"name":"eni","ref":"github.com/cilium/cilium/pkg/aws/types.ENIStatus","writes":"{}","goField":"ENI github.com/cilium/cilium/pkg/aws/types.ENIStatus"},
+    {"name":"ipam","ref":"github.com/cilium/cilium/pkg/ipam/types.IPAMStatus","writes":"{}","goField":"IPAM github.com/cilium/cilium/pkg/ipam/types.IPAMStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PeerConfigReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PortInfo","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^([0-9]{1,4})|([a-zA-Z0-9]-?)*[a-zA-Z](-?[a-zA-Z0-9])*$"},"go":"drops-zero"},
-    {"name":"port","type":"string","limits":{"pattern":"^()([1-9]|[1-5]?[0-9]{2,4}|6[1-4][0-9]{3}|65[1-4][0-9]{2}|655[1-2][0-9]|6553[1-5])$"},"required":true,"writes":"\"\""},
-    {"name":"protocol","type":"string","limits":{"enum":["TCP","UDP"]},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^([0-9]{1,4})|([a-zA-Z0-9]-?)*[a-zA-Z](-?[a-zA-Z0-9])*$"},"go":"drops-zero","goField":"Name string"},
+    {"name":"port","type":"string","limits":{"pattern":"^()([1-9]|[1-5]?[0-9]{2,4}|6[1-4][0-9]{3}|65[1-4][0-9]{2}|655[1-2][0-9]|6553[1-5])$"},"required":true,"writes":"\"\"","goField":"Port string"},
+    {"name":"protocol","type":"string","limits":{"enum":["TCP","UDP"]},"required":true,"writes":"\"\"","goField":"Protocol github.com/cilium/cilium/pkg/policy/api.L4Proto"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.RedirectBackend","type":"object","fields":[
-    {"name":"localEndpointSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","required":true,"writes":"{}"},
-    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PortInfo"},"limits":{"minItems":1},"required":true,"writes":"null"},
+    {"name":"localEndpointSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","required":true,"writes":"{}","goField":"LocalEndpointSelector github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PortInfo"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"ToPorts []PortInfo"},
   ],"rules":[
     {"rule":"self == oldSelf","message":"redirectBackend is immutable","needsStored":true},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.RedirectFrontend","type":"object","limits":{"oneOf":[{"limits":{"requires":["addressMatcher"]}},{"limits":{"requires":["serviceMatcher"]}}]},"fields":[
-    {"name":"addressMatcher","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.Frontend"},
-    {"name":"serviceMatcher","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ServiceInfo"},
+    {"name":"addressMatcher","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.Frontend","goField":"AddressMatcher *Frontend"},
+    {"name":"serviceMatcher","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ServiceInfo","goField":"ServiceMatcher *ServiceInfo"},
   ],"rules":[
     {"rule":"self == oldSelf","message":"redirectFrontend is immutable","needsStored":true},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.Service","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"number","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"number","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Ports []string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ServiceInfo","type":"object","fields":[
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceName","type":"string","required":true,"writes":"\"\""},
-    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PortInfo"},"go":"drops-zero"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
+    {"name":"serviceName","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.PortInfo"},"go":"drops-zero","goField":"ToPorts []PortInfo"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.ServiceListener","type":"object","fields":[
-    {"name":"listener","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"ports","type":"array","items":{"type":"integer","narrow":"uint16"},"go":"drops-zero"},
+    {"name":"listener","type":"string","go":"drops-zero","goField":"Listener string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"ports","type":"array","items":{"type":"integer","narrow":"uint16"},"go":"drops-zero","goField":"Ports []uint16"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.AccessLogs","type":"object","fields":[
-    {"name":"format","type":"string","limits":{"enum":["JSON","Text"]},"required":true,"writes":"\"\""},
-    {"name":"json","type":"object","values":{"type":"string"},"limits":{"minProperties":1,"maxProperties":64},"default":"{\"authority\":\"%REQUEST_HEADER(:AUTHORITY)%\",\"bytes_received\":\"%BYTES_RECEIVED%\",\"bytes_sent\":\"%BYTES_SENT%\",\"duration\":\"%DURATION%\",\"method\":\"%REQUEST_HEADER(:METHOD)%\",\"path\":\"%REQUEST_HEADER(X-ENVOY-ORIGINAL-PATH?:PATH)%\",\"protocol\":\"%PROTOCOL%\",\"request_id\":\"%REQUEST_HEADER(X-REQUEST-ID)%\",\"response_code\":\"%RESPONSE_CODE%\",\"response_flags\":\"%RESPONSE_FLAGS%\",\"start_time\":\"%START_TIME%\",\"upstream_host\":\"%UPSTREAM_HOST%\",\"upstream_service_time\":\"%RESPONSE_HEADER(X-ENVOY-UPSTREAM-SERVICE-TIME)%\",\"user_agent\":\"%REQUEST_HEADER(USER-AGENT)%\",\"x_forwarded_for\":\"%REQUEST_HEADER(X-FORWARDED-FOR)%\"}","go":"drops-zero"},
-    {"name":"targets","type":"array","items":{"type":"string","limits":{"enum":["HTTP","TCP"]}},"listType":"set","limits":{"minItems":1},"default":"[\"HTTP\"]","go":"drops-zero"},
-    {"name":"text","type":"string","limits":{"minLength":1,"maxLength":4096},"default":"\"[%START_TIME%] \\\"%REQUEST_HEADER(:METHOD)% %REQUEST_HEADER(X-ENVOY-ORIGINAL-PATH?:PATH)% %PROTOCOL%\\\" %RESPONSE_CODE% %RESPONSE_FLAGS% %BYTES_RECEIVED% %BYTES_SENT% %DURATION% %RESPONSE_HEADER(X-ENVOY-UPSTREAM-SERVICE-TIME)% \\\"%REQUEST_HEADER(X-FORWARDED-FOR)%\\\" \\\"%REQUEST_HEADER(USER-AGENT)%\\\" \\\"%REQUEST_HEADER(X-REQUEST-ID)%\\\" \\\"%REQUEST_HEADER(:AUTHORITY)%\\\" \\\"%UPSTREAM_HOST%\\\"\"","go":"drops-zero"},
+    {"name":"format","type":"string","limits":{"enum":["JSON","Text"]},"required":true,"writes":"\"\"","goField":"Format AccessLogsFormat"},
+    {"name":"json","type":"object","values":{"type":"string"},"limits":{"minProperties":1,"maxProperties":64},"default":"{\"authority\":\"%REQUEST_HEADER(:AUTHORITY)%\",\"bytes_received\":\"%BYTES_RECEIVED%\",\"bytes_sent\":\"%BYTES_SENT%\",\"duration\":\"%DURATION%\",\"method\":\"%REQUEST_HEADER(:METHOD)%\",\"path\":\"%REQUEST_HEADER(X-ENVOY-ORIGINAL-PATH?:PATH)%\",\"protocol\":\"%PROTOCOL%\",\"request_id\":\"%REQUEST_HEADER(X-REQUEST-ID)%\",\"response_code\":\"%RESPONSE_CODE%\",\"response_flags\":\"%RESPONSE_FLAGS%\",\"start_time\":\"%START_TIME%\",\"upstream_host\":\"%UPSTREAM_HOST%\",\"upstream_service_time\":\"%RESPONSE_HEADER(X-ENVOY-UPSTREAM-SERVICE-TIME)%\",\"user_agent\":\"%REQUEST_HEADER(USER-AGENT)%\",\"x_forwarded_for\":\"%REQUEST_HEADER(X-FORWARDED-FOR)%\"}","go":"drops-zero","goField":"JSON map[string]string"},
+    {"name":"targets","type":"array","items":{"type":"string","limits":{"enum":["HTTP","TCP"]}},"listType":"set","limits":{"minItems":1},"default":"[\"HTTP\"]","go":"drops-zero","goField":"Targets []AccessLogsTarget"},
+    {"name":"text","type":"string","limits":{"minLength":1,"maxLength":4096},"default":"\"[%START_TIME%] \\\"%REQUEST_HEADER(:METHOD)% %REQUEST_HEADER(X-ENVOY-ORIGINAL-PATH?:PATH)% %PROTOCOL%\\\" %RESPONSE_CODE% %RESPONSE_FLAGS% %BYTES_RECEIVED% %BYTES_SENT% %DURATION% %RESPONSE_HEADER(X-ENVOY-UPSTREAM-SERVICE-TIME)% \\\"%REQUEST_HEADER(X-FORWARDED-FOR)%\\\" \\\"%REQUEST_HEADER(USER-AGENT)%\\\" \\\"%REQUEST_HEADER(X-REQUEST-ID)%\\\" \\\"%REQUEST_HEADER(:AUTHORITY)%\\\" \\\"%UPSTREAM_HOST%\\\"\"","go":"drops-zero","goField":"Text string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPAdvertisement","type":"object","fields":[
-    {"name":"advertisementType","type":"string","limits":{"enum":["PodCIDR","CiliumPodIPPool","Service"]},"required":true,"writes":"\"\""},
-    {"name":"attributes","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPAttributes"},
-    {"name":"selector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"service","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPServiceOptions"},
+    {"name":"advertisementType","type":"string","limits":{"enum":["PodCIDR","CiliumPodIPPool","Service"]},"required":true,"writes":"\"\"","goField":"AdvertisementType BGPAdvertisementType"},
+    {"name":"attributes","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPAttributes","goField":"Attributes *BGPAttributes"},
+    {"name":"selector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"Selector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"service","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPServiceOptions","goField":"Service *BGPServiceOptions"},
   ],"rules":[
     {"rule":"self.advertisementType != 'Service' || has(self.service)","message":"service field is required for the 'Service' advertisementType"},
     {"rule":"self.advertisementType != 'PodCIDR' || !has(self.selector)","message":"selector field is not allowed for the 'PodCIDR' advertisementType"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPAttributes","type":"object","fields":[
-    {"name":"communities","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPCommunities"},
-    {"name":"localPreference","type":"integer","format":"int64"},
+    {"name":"communities","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPCommunities","goField":"Communities *BGPCommunities"},
+    {"name":"localPreference","type":"integer","format":"int64","goField":"LocalPreference *int64"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPCommunities","type":"object","fields":[
-    {"name":"large","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$"}},"go":"drops-zero"},
-    {"name":"standard","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$|^([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]):([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])$"}},"go":"drops-zero"},
-    {"name":"wellKnown","type":"array","items":{"type":"string","limits":{"enum":["internet","planned-shut","accept-own","route-filter-translated-v4","route-filter-v4","route-filter-translated-v6","route-filter-v6","llgr-stale","no-llgr","blackhole","no-export","no-advertise","no-export-subconfed","no-peer"]}},"go":"drops-zero"},
+    {"name":"large","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5]):([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$"}},"go":"drops-zero","goField":"Large []BGPLargeCommunity"},
+    {"name":"standard","type":"array","items":{"type":"string","limits":{"pattern":"^([0-9]|[1-9][0-9]{1,8}|[1-3][0-9]{9}|4[01][0-9]{8}|42[0-8][0-9]{7}|429[0-3][0-9]{6}|4294[0-8][0-9]{5}|42949[0-5][0-9]{4}|429496[0-6][0-9]{3}|4294967[01][0-9]{2}|42949672[0-8][0-9]|429496729[0-5])$|^([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]):([0-9]|[1-9][0-9]{1,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])$"}},"go":"drops-zero","goField":"Standard []BGPStandardCommunity"},
+    {"name":"wellKnown","type":"array","items":{"type":"string","limits":{"enum":["internet","planned-shut","accept-own","route-filter-translated-v4","route-filter-v4","route-filter-translated-v6","route-filter-v6","llgr-stale","no-llgr","blackhole","no-export","no-advertise","no-export-subconfed","no-peer"]}},"go":"drops-zero","goField":"WellKnown []BGPWellKnownCommunity"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPFamilyRouteCount","type":"object","fields":[
-    {"name":"advertised","type":"integer","format":"int32"},
-    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\""},
-    {"name":"received","type":"integer","format":"int32"},
-    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\""},
+    {"name":"advertised","type":"integer","format":"int32","goField":"Advertised *int32"},
+    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\"","goField":"Afi string"},
+    {"name":"received","type":"integer","format":"int32","goField":"Received *int32"},
+    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\"","goField":"Safi string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPServiceOptions","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"type":"string","limits":{"enum":["LoadBalancerIP","ClusterIP","ExternalIP"]}},"limits":{"minItems":1},"required":true,"go":"drops-zero"},
-    {"name":"aggregationLengthIPv4","type":"integer","limits":{"minimum":0,"maximum":31}},
-    {"name":"aggregationLengthIPv6","type":"integer","limits":{"minimum":0,"maximum":127}},
+    {"name":"addresses","type":"array","items":{"type":"string","limits":{"enum":["LoadBalancerIP","ClusterIP","ExternalIP"]}},"limits":{"minItems":1},"required":true,"go":"drops-zero","goField":"Addresses []BGPServiceAddressType"},
+    {"name":"aggregationLengthIPv4","type":"integer","limits":{"minimum":0,"maximum":31},"goField":"AggregationLengthIPv4 *int16"},
+    {"name":"aggregationLengthIPv6","type":"integer","limits":{"minimum":0,"maximum":127},"goField":"AggregationLengthIPv6 *int16"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisement","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisementSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisementSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPAdvertisementSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPAdvertisementSpec","type":"object","fields":[
-    {"name":"advertisements","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPAdvertisement"},"required":true,"writes":"null"},
+    {"name":"advertisements","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPAdvertisement"},"required":true,"writes":"null","goField":"Advertisements []BGPAdvertisement"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfigSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfigStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfigSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPClusterConfigSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfigStatus","writes":"{}","goField":"Status CiliumBGPClusterConfigStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfigSpec","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null"},
-    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null","goField":"BGPInstances []CiliumBGPInstance"},
+    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"NodeSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPClusterConfigStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPFamilyWithAdverts","type":"object","fields":[
-    {"name":"advertisements","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\""},
-    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\""},
+    {"name":"advertisements","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"Advertisements *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"afi","type":"string","limits":{"enum":["ipv4","ipv6","l2vpn","ls","opaque"]},"required":true,"writes":"\"\"","goField":"Afi string"},
+    {"name":"safi","type":"string","limits":{"enum":["unicast","multicast","mpls_label","encapsulation","vpls","evpn","ls","sr_policy","mup","mpls_vpn","mpls_vpn_multicast","route_target_constraints","flowspec_unicast","flowspec_vpn","key_value"]},"required":true,"writes":"\"\"","goField":"Safi string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPInstance","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295}},
-    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeer"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"goField":"LocalASN *int64"},
+    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeer"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Peers []CiliumBGPPeer"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNeighborGracefulRestart","type":"object","fields":[
-    {"name":"enabled","type":"boolean","required":true,"writes":"false"},
-    {"name":"restartTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":4095},"default":"120"},
+    {"name":"enabled","type":"boolean","required":true,"writes":"false","goField":"Enabled bool"},
+    {"name":"restartTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":4095},"default":"120","goField":"RestartTimeSeconds *int32"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPNodeSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeStatus","writes":"{}","goField":"Status CiliumBGPNodeStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigInstanceOverride","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295}},
-    {"name":"localPort","type":"integer","format":"int32"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigPeerOverride"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"routerID","type":"string","format":"ipv4"},
+    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"goField":"LocalASN *int64"},
+    {"name":"localPort","type":"integer","format":"int32","goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigPeerOverride"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Peers []CiliumBGPNodeConfigPeerOverride"},
+    {"name":"routerID","type":"string","format":"ipv4","goField":"RouterID *string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverride","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverrideSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverrideSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPNodeConfigOverrideSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigOverrideSpec","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigInstanceOverride"},"listType":"map","listKeys":["name"],"limits":{"minItems":1},"required":true,"writes":"null"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigInstanceOverride"},"listType":"map","listKeys":["name"],"limits":{"minItems":1},"required":true,"writes":"null","goField":"BGPInstances []CiliumBGPNodeConfigInstanceOverride"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeConfigPeerOverride","type":"object","fields":[
-    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"localPort","type":"integer","format":"int32"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
+    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"LocalAddress *string"},
+    {"name":"localPort","type":"integer","format":"int32","goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeInstance","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295}},
-    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodePeer"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"routerID","type":"string","format":"ipv4"},
+    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"goField":"LocalASN *int64"},
+    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"LocalPort *int32"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodePeer"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Peers []CiliumBGPNodePeer"},
+    {"name":"routerID","type":"string","format":"ipv4","goField":"RouterID *string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeInstanceStatus","type":"object","fields":[
-    {"name":"localASN","type":"integer","format":"int64"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodePeerStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"localASN","type":"integer","format":"int64","goField":"LocalASN *int64"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peers","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodePeerStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"PeerStatuses []CiliumBGPNodePeerStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodePeer","type":"object","fields":[
-    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295}},
-    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.PeerConfigReference"},
+    {"name":"localAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"LocalAddress *string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"goField":"PeerASN *int64"},
+    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"PeerAddress *string"},
+    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.PeerConfigReference","goField":"PeerConfigRef *PeerConfigReference"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodePeerStatus","type":"object","fields":[
-    {"name":"establishedTime","type":"string"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"peerASN","type":"integer","format":"int64"},
-    {"name":"peerAddress","type":"string","required":true,"writes":"\"\""},
-    {"name":"peeringState","type":"string"},
-    {"name":"routeCount","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPFamilyRouteCount"},"go":"drops-zero"},
-    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTimersState"},
+    {"name":"establishedTime","type":"string","goField":"EstablishedTime *string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peerASN","type":"integer","format":"int64","goField":"PeerASN *int64"},
+    {"name":"peerAddress","type":"string","required":true,"writes":"\"\"","goField":"PeerAddress string"},
+    {"name":"peeringState","type":"string","goField":"PeeringState *string"},
+    {"name":"routeCount","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.BGPFamilyRouteCount"},"go":"drops-zero","goField":"RouteCount []BGPFamilyRouteCount"},
+    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTimersState","goField":"Timers *CiliumBGPTimersState"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeSpec","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeInstance"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null","goField":"BGPInstances []CiliumBGPNodeInstance"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeStatus","type":"object","fields":[
-    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeInstanceStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"bgpInstances","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNodeInstanceStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"BGPInstances []CiliumBGPNodeInstanceStatus"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeer","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"default":"0"},
-    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"}},
-    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.PeerConfigReference"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"default":"0","goField":"PeerASN *int64"},
+    {"name":"peerAddress","type":"string","limits":{"pattern":"((^\\s*((([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])\\.){3}([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]))\\s*$)|(^\\s*((([0-9A-Fa-f]{1,4}:){7}([0-9A-Fa-f]{1,4}|:))|(([0-9A-Fa-f]{1,4}:){6}(:[0-9A-Fa-f]{1,4}|((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){5}(((:[0-9A-Fa-f]{1,4}){1,2})|:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3})|:))|(([0-9A-Fa-f]{1,4}:){4}(((:[0-9A-Fa-f]{1,4}){1,3})|((:[0-9A-Fa-f]{1,4})?:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){3}(((:[0-9A-Fa-f]{1,4}){1,4})|((:[0-9A-Fa-f]{1,4}){0,2}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){2}(((:[0-9A-Fa-f]{1,4}){1,5})|((:[0-9A-Fa-f]{1,4}){0,3}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(([0-9A-Fa-f]{1,4}:){1}(((:[0-9A-Fa-f]{1,4}){1,6})|((:[0-9A-Fa-f]{1,4}){0,4}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:))|(:(((:[0-9A-Fa-f]{1,4}){1,7})|((:[0-9A-Fa-f]{1,4}){0,5}:((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}))|:)))(%.+)?\\s*$))"},"goField":"PeerAddress *string"},
+    {"name":"peerConfigRef","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.PeerConfigReference","goField":"PeerConfigRef *PeerConfigReference"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfigSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfigStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfigSpec","required":true,"writes":"{}","goField":"Spec CiliumBGPPeerConfigSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfigStatus","writes":"{}","goField":"Status CiliumBGPPeerConfigStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfigSpec","type":"object","fields":[
-    {"name":"authSecretRef","type":"string"},
-    {"name":"ebgpMultihop","type":"integer","format":"int32","limits":{"minimum":1,"maximum":255},"default":"1"},
-    {"name":"families","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPFamilyWithAdverts"},"go":"drops-zero"},
-    {"name":"gracefulRestart","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNeighborGracefulRestart"},
-    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTimers"},
-    {"name":"transport","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTransport"},
+    {"name":"authSecretRef","type":"string","goField":"AuthSecretRef *string"},
+    {"name":"ebgpMultihop","type":"integer","format":"int32","limits":{"minimum":1,"maximum":255},"default":"1","goField":"EBGPMultihop *int32"},
+    {"name":"families","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPFamilyWithAdverts"},"go":"drops-zero","goField":"Families []CiliumBGPFamilyWithAdverts"},
+    {"name":"gracefulRestart","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPNeighborGracefulRestart","goField":"GracefulRestart *CiliumBGPNeighborGracefulRestart"},
+    {"name":"timers","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTimers","goField":"Timers *CiliumBGPTimers"},
+    {"name":"transport","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTransport","goField":"Transport *CiliumBGPTransport"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPPeerConfigStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTimers","type":"object","fields":[
-    {"name":"connectRetryTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":2147483647},"default":"120"},
-    {"name":"holdTimeSeconds","type":"integer","format":"int32","limits":{"minimum":3,"maximum":65535},"default":"90"},
-    {"name":"keepAliveTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"30"},
+    {"name":"connectRetryTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":2147483647},"default":"120","goField":"ConnectRetryTimeSeconds *int32"},
+    {"name":"holdTimeSeconds","type":"integer","format":"int32","limits":{"minimum":3,"maximum":65535},"default":"90","goField":"HoldTimeSeconds *int32"},
+    {"name":"keepAliveTimeSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"30","goField":"KeepAliveTimeSeconds *int32"},
   ],"rules":[
     {"rule":"self.keepAliveTimeSeconds <= self.holdTimeSeconds","message":"keepAliveTimeSeconds can not be larger than holdTimeSeconds"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTimersState","type":"object","fields":[
-    {"name":"appliedHoldTimeSeconds","type":"integer","format":"int32"},
-    {"name":"appliedKeepaliveSeconds","type":"integer","format":"int32"},
+    {"name":"appliedHoldTimeSeconds","type":"integer","format":"int32","goField":"AppliedHoldTimeSeconds *int32"},
+    {"name":"appliedKeepaliveSeconds","type":"integer","format":"int32","goField":"AppliedKeepaliveSeconds *int32"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumBGPTransport","type":"object","fields":[
-    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"peerPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"179"},
+    {"name":"localPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"LocalPort *int32"},
+    {"name":"peerPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"default":"179","goField":"PeerPort *int32"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroup","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroupSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroupSpec","required":true,"writes":"{}","goField":"Spec CiliumCIDRGroupSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumCIDRGroupSpec","type":"object","fields":[
-    {"name":"externalCIDRs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":0},"required":true,"writes":"null"},
+    {"name":"externalCIDRs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":0},"required":true,"writes":"null","goField":"ExternalCIDRs []github.com/cilium/cilium/pkg/policy/api.CIDR"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPlugin","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPluginSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPluginSpec","required":true,"writes":"{}","goField":"Spec CiliumDatapathPluginSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumDatapathPluginSpec","type":"object","fields":[
-    {"name":"attachmentPolicy","type":"string","limits":{"enum":["Always","BestEffort"]},"required":true,"writes":"\"\""},
-    {"name":"version","type":"string","required":true,"writes":"\"\""},
+    {"name":"attachmentPolicy","type":"string","limits":{"enum":["Always","BestEffort"]},"required":true,"writes":"\"\"","goField":"AttachmentPolicy CiliumDatapathPluginAttachmentPolicy"},
+    {"name":"version","type":"string","required":true,"writes":"\"\"","goField":"Version string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumEndpointSlice","type":"object","fields":[
-    {"name":"endpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CoreCiliumEndpoint"},"required":true,"writes":"null"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"endpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CoreCiliumEndpoint"},"required":true,"writes":"null","goField":"Endpoints []CoreCiliumEndpoint"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfigSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfigStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfigSpec","writes":"{}","goField":"Spec CiliumGatewayClassConfigSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfigStatus","writes":"{}","goField":"Status CiliumGatewayClassConfigStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfigSpec","type":"object","fields":[
-    {"name":"description","type":"string","limits":{"maxLength":64}},
-    {"name":"envoy","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.EnvoyConfig"},
-    {"name":"httpOptions","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.HTTPOptions"},
-    {"name":"service","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.ServiceConfig"},
-    {"name":"telemetry","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.Telemetry"},
+    {"name":"description","type":"string","limits":{"maxLength":64},"goField":"Description *string"},
+    {"name":"envoy","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.EnvoyConfig","goField":"Envoy *EnvoyConfig"},
+    {"name":"httpOptions","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.HTTPOptions","goField":"HTTPOptions *HTTPOptions"},
+    {"name":"service","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.ServiceConfig","goField":"Service *ServiceConfig"},
+    {"name":"telemetry","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.Telemetry","goField":"Telemetry *Telemetry"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumGatewayClassConfigStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicy","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicySpec","writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicyStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicySpec","writes":"{}","goField":"Spec CiliumL2AnnouncementPolicySpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicyStatus","writes":"{}","goField":"Status CiliumL2AnnouncementPolicyStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicySpec","type":"object","fields":[
-    {"name":"externalIPs","type":"boolean","go":"drops-zero"},
-    {"name":"interfaces","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"loadBalancerIPs","type":"boolean","go":"drops-zero"},
-    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"serviceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"externalIPs","type":"boolean","go":"drops-zero","goField":"ExternalIPs bool"},
+    {"name":"interfaces","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Interfaces []string"},
+    {"name":"loadBalancerIPs","type":"boolean","go":"drops-zero","goField":"LoadBalancerIPs bool"},
+    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"NodeSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"serviceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"ServiceSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumL2AnnouncementPolicyStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPool","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolSpec","required":true,"writes":"{}","goField":"Spec CiliumLoadBalancerIPPoolSpec"},
+    {"name":"status","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolStatus","writes":"{}","goField":"Status CiliumLoadBalancerIPPoolStatus"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolIPBlock","type":"object","fields":[
-    {"name":"cidr","type":"string","format":"cidr","go":"drops-zero"},
-    {"name":"start","type":"string","go":"drops-zero"},
-    {"name":"stop","type":"string","go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","go":"drops-zero","goField":"Cidr IPv4orIPv6CIDR"},
+    {"name":"start","type":"string","go":"drops-zero","goField":"Start string"},
+    {"name":"stop","type":"string","go":"drops-zero","goField":"Stop string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolSpec","type":"object","fields":[
-    {"name":"allowFirstLastIPs","type":"string","limits":{"enum":["Yes","No"]},"go":"drops-zero"},
-    {"name":"blocks","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolIPBlock"},"go":"drops-zero"},
-    {"name":"disabled","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"serviceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"allowFirstLastIPs","type":"string","limits":{"enum":["Yes","No"]},"go":"drops-zero","goField":"AllowFirstLastIPs AllowFirstLastIPType"},
+    {"name":"blocks","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolIPBlock"},"go":"drops-zero","goField":"Blocks []CiliumLoadBalancerIPPoolIPBlock"},
+    {"name":"disabled","type":"boolean","default":"false","go":"drops-zero","goField":"Disabled bool"},
+    {"name":"serviceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"ServiceSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumLoadBalancerIPPoolStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfig","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfigSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfigSpec","required":true,"writes":"{}","goField":"Spec CiliumNodeConfigSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumNodeConfigSpec","type":"object","fields":[
-    {"name":"defaults","type":"object","values":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"nodeSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
+    {"name":"defaults","type":"object","values":{"type":"string"},"required":true,"writes":"null","goField":"Defaults map[string]string"},
+    {"name":"nodeSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null","goField":"NodeSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CiliumPodIPPool","type":"object","fields":[
-    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPPoolSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPPoolSpec","required":true,"writes":"{}","goField":"Spec IPPoolSpec"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.CoreCiliumEndpoint","type":"object","fields":[
-    {"name":"encryption","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec","writes":"{}"},
-    {"name":"id","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"named-ports","type":"array","items":{"ref":"github.com/cilium/cilium/api/v1/models.Port"},"go":"drops-zero"},
-    {"name":"networking","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointNetworking"},
-    {"name":"pod-uid","type":"string","go":"drops-zero"},
-    {"name":"service-account","type":"string","go":"drops-zero"},
+    {"name":"encryption","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec","writes":"{}","goField":"Encryption github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EncryptionSpec"},
+    {"name":"id","type":"integer","format":"int64","go":"drops-zero","goField":"IdentityID int64"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"named-ports","type":"array","items":{"ref":"github.com/cilium/cilium/api/v1/models.Port"},"go":"drops-zero","goField":"NamedPorts github.com/cilium/cilium/api/v1/models.NamedPorts"},
+    {"name":"networking","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointNetworking","goField":"Networking *github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2.EndpointNetworking"},
+    {"name":"pod-uid","type":"string","go":"drops-zero","goField":"PodUID string"},
+    {"name":"service-account","type":"string","go":"drops-zero","goField":"ServiceAccount string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.EnvoyConfig","type":"object","fields":[
-    {"name":"serverHeaderTransformation","type":"string","limits":{"enum":["OVERWRITE","APPEND_IF_ABSENT","PASS_THROUGH"]},"default":"\"OVERWRITE\""},
+    {"name":"serverHeaderTransformation","type":"string","limits":{"enum":["OVERWRITE","APPEND_IF_ABSENT","PASS_THROUGH"]},"default":"\"OVERWRITE\"","goField":"ServerHeaderTransformation *ServerHeaderTransformationType"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.GRPCWebTranslationConfig","type":"object","fields":[
-    {"name":"enabled","type":"boolean","default":"true"},
+    {"name":"enabled","type":"boolean","default":"true","goField":"Enabled *bool"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.HTTPOptions","type":"object","fields":[
-    {"name":"grpcWebTranslation","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.GRPCWebTranslationConfig"},
+    {"name":"grpcWebTranslation","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.GRPCWebTranslationConfig","goField":"GRPCWebTranslation *GRPCWebTranslationConfig"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPPoolSpec","type":"object","fields":[
-    {"name":"allowFirstIP","type":"boolean","rules":[{"rule":"self == oldSelf","message":"allowFirstIP is immutable","needsStored":true}],"default":"false","go":"drops-zero"},
-    {"name":"allowLastIP","type":"boolean","rules":[{"rule":"self == oldSelf","message":"allowLastIP is immutable","needsStored":true}],"default":"false","go":"drops-zero"},
-    {"name":"ipv4","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPv4PoolSpec"},
-    {"name":"ipv6","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPv6PoolSpec"},
-    {"name":"namespaceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
-    {"name":"podSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"allowFirstIP","type":"boolean","rules":[{"rule":"self == oldSelf","message":"allowFirstIP is immutable","needsStored":true}],"default":"false","go":"drops-zero","goField":"AllowFirstIP bool"},
+    {"name":"allowLastIP","type":"boolean","rules":[{"rule":"self == oldSelf","message":"allowLastIP is immutable","needsStored":true}],"default":"false","go":"drops-zero","goField":"AllowLastIP bool"},
+    {"name":"ipv4","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPv4PoolSpec","goField":"IPv4 *IPv4PoolSpec"},
+    {"name":"ipv6","ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPv6PoolSpec","goField":"IPv6 *IPv6PoolSpec"},
+    {"name":"namespaceSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
+    {"name":"podSelector","ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","goField":"PodSelector *github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPv4PoolSpec","type":"object","fields":[
-    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":1},"required":true,"writes":"null"},
-    {"name":"maskSize","type":"integer","limits":{"minimum":1,"maximum":32},"rules":[{"rule":"self == oldSelf","message":"maskSize is immutable","needsStored":true}],"required":true,"writes":"0"},
+    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"CIDRs []PoolCIDR"},
+    {"name":"maskSize","type":"integer","limits":{"minimum":1,"maximum":32},"rules":[{"rule":"self == oldSelf","message":"maskSize is immutable","needsStored":true}],"required":true,"writes":"0","goField":"MaskSize uint8"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.IPv6PoolSpec","type":"object","fields":[
-    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":1},"required":true,"writes":"null"},
-    {"name":"maskSize","type":"integer","limits":{"minimum":1,"maximum":128},"rules":[{"rule":"self == oldSelf","message":"maskSize is immutable","needsStored":true}],"required":true,"writes":"0"},
+    {"name":"cidrs","type":"array","items":{"type":"string","format":"cidr"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"CIDRs []PoolCIDR"},
+    {"name":"maskSize","type":"integer","limits":{"minimum":1,"maximum":128},"rules":[{"rule":"self == oldSelf","message":"maskSize is immutable","needsStored":true}],"required":true,"writes":"0","goField":"MaskSize uint8"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.PeerConfigReference","type":"object","fields":[
-    {"name":"group","type":"string","default":"\"cilium.io\"","go":"drops-zero"},
-    {"name":"kind","type":"string","default":"\"CiliumBGPPeerConfig\"","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"group","type":"string","default":"\"cilium.io\"","go":"drops-zero","goField":"Group string"},
+    {"name":"kind","type":"string","default":"\"CiliumBGPPeerConfig\"","go":"drops-zero","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.ServiceConfig","type":"object","fields":[
-    {"name":"allocateLoadBalancerNodePorts","type":"boolean"},
-    {"name":"externalTrafficPolicy","type":"string","default":"\"Cluster\"","go":"drops-zero"},
-    {"name":"ipFamilies","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ipFamilyPolicy","type":"string"},
-    {"name":"loadBalancerClass","type":"string"},
-    {"name":"loadBalancerSourceRanges","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"loadBalancerSourceRangesPolicy","type":"string","limits":{"enum":["Allow","Deny"]},"default":"\"Allow\"","go":"drops-zero"},
-    {"name":"trafficDistribution","type":"string"},
-    {"name":"type","type":"string","limits":{"enum":["LoadBalancer","NodePort"]},"default":"\"LoadBalancer\"","go":"drops-zero"},
+    {"name":"allocateLoadBalancerNodePorts","type":"boolean","goField":"AllocateLoadBalancerNodePorts *bool"},
+    {"name":"externalTrafficPolicy","type":"string","default":"\"Cluster\"","go":"drops-zero","goField":"ExternalTrafficPolicy github.com/cilium/cilium/pkg/k8s/slim/k8s/api/core/v1.ServiceExternalTrafficPolicy"},
+    {"name":"ipFamilies","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"IPFamilies []github.com/cilium/cilium/pkg/k8s/slim/k8s/api/core/v1.IPFamily"},
+    {"name":"ipFamilyPolicy","type":"string","goField":"IPFamilyPolicy *github.com/cilium/cilium/pkg/k8s/slim/k8s/api/core/v1.IPFamilyPolicy"},
+    {"name":"loadBalancerClass","type":"string","goField":"LoadBalancerClass *string"},
+    {"name":"loadBalancerSourceRanges","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"LoadBalancerSourceRanges []string"},
+    {"name":"loadBalancerSourceRangesPolicy","type":"string","limits":{"enum":["Allow","Deny"]},"default":"\"Allow\"","go":"drops-zero","goField":"LoadBalancerSourceRangesPolicy LoadBalancerSourceRangesPolicyType"},
+    {"name":"trafficDistribution","type":"string","goField":"TrafficDistribution *string"},
+    {"name":"type","type":"string","limits":{"enum":["LoadBalancer","NodePort"]},"default":"\"LoadBalancer\"","go":"drops-zero","goField":"Type github.com/cilium/cilium/pkg/k8s/slim/k8s/api/core/v1.ServiceType"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.Telemetry","type":"object","fields":[
-    {"name":"accessLogs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.AccessLogs"},"limits":{"minItems":1,"maxItems":8},"go":"drops-zero"},
+    {"name":"accessLogs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/apis/cilium.io/v2alpha1.AccessLogs"},"limits":{"minItems":1,"maxItems":8},"go":"drops-zero","goField":"AccessLogs []AccessLogs"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","maxLength":63}},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","maxLength":63}},"go":"drops-zero","goField":"MatchLabels map[string]MatchLabelsValue"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","limits":{"enum":["In","NotIn","Exists","DoesNotExist"]},"required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","limits":{"enum":["In","NotIn","Exists","DoesNotExist"]},"required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/labels.Label","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"source","type":"string","writes":"\"\""},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"source","type":"string","writes":"\"\"","goField":"Source string"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.AWSGroup","type":"object","fields":[
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"region","type":"string","go":"drops-zero"},
-    {"name":"securityGroupsIds","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"securityGroupsNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"region","type":"string","go":"drops-zero","goField":"Region string"},
+    {"name":"securityGroupsIds","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SecurityGroupsIds []string"},
+    {"name":"securityGroupsNames","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SecurityGroupsNames []string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.Authentication","type":"object","fields":[
-    {"name":"mode","type":"string","limits":{"enum":["disabled","required","test-always-fail"]},"required":true,"writes":"\"\""},
+    {"name":"mode","type":"string","limits":{"enum":["disabled","required","test-always-fail"]},"required":true,"writes":"\"\"","goField":"Mode AuthenticationMode"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.CIDRRule","type":"object","limits":{"oneOf":[{"limits":{"requires":["cidr"]}},{"limits":{"requires":["cidrGroupRef"]}},{"limits":{"requires":["cidrGroupSelector"]}}]},"fields":[
-    {"name":"cidr","type":"string","format":"cidr","go":"drops-zero"},
-    {"name":"cidrGroupRef","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"go":"drops-zero"},
-    {"name":"cidrGroupSelector","ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},
-    {"name":"except","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","go":"drops-zero","goField":"Cidr CIDR"},
+    {"name":"cidrGroupRef","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"go":"drops-zero","goField":"CIDRGroupRef CIDRGroupRef"},
+    {"name":"cidrGroupSelector","ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded","goField":"CIDRGroupSelector EndpointSelector"},
+    {"name":"except","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero","goField":"ExceptCIDRs []CIDR"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.DefaultDenyConfig","type":"object","fields":[
-    {"name":"egress","type":"boolean"},
-    {"name":"ingress","type":"boolean"},
+    {"name":"egress","type":"boolean","goField":"Egress *bool"},
+    {"name":"ingress","type":"boolean","goField":"Ingress *bool"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.EgressDenyRule","type":"object","fields":[
-    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero"},
-    {"name":"toCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero"},
-    {"name":"toCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"}},
-    {"name":"toEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"toEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero"},
-    {"name":"toGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero"},
-    {"name":"toNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortDenyRule"},"go":"drops-zero"},
-    {"name":"toRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero"},
-    {"name":"toServices","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Service"},"go":"drops-zero"},
+    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero","goField":"ICMPs ICMPRules"},
+    {"name":"toCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero","goField":"ToCIDR CIDRSlice"},
+    {"name":"toCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"},"goField":"ToCIDRSet CIDRRuleSlice"},
+    {"name":"toEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"ToEndpoints []EndpointSelector"},
+    {"name":"toEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero","goField":"ToEntities EntitySlice"},
+    {"name":"toGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero","goField":"ToGroups []Groups"},
+    {"name":"toNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"ToNodes []EndpointSelector"},
+    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortDenyRule"},"go":"drops-zero","goField":"ToPorts PortDenyRules"},
+    {"name":"toRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero","goField":"ToRequires []string"},
+    {"name":"toServices","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Service"},"go":"drops-zero","goField":"ToServices []Service"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.EgressRule","type":"object","fields":[
-    {"name":"authentication","ref":"github.com/cilium/cilium/pkg/policy/api.Authentication"},
-    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero"},
-    {"name":"toCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero"},
-    {"name":"toCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"}},
-    {"name":"toEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"toEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero"},
-    {"name":"toFQDNs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.FQDNSelector"},"go":"drops-zero"},
-    {"name":"toGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero"},
-    {"name":"toNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRule"},"go":"drops-zero"},
-    {"name":"toRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero"},
-    {"name":"toServices","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Service"},"go":"drops-zero"},
+    {"name":"authentication","ref":"github.com/cilium/cilium/pkg/policy/api.Authentication","goField":"Authentication *Authentication"},
+    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero","goField":"ICMPs ICMPRules"},
+    {"name":"toCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero","goField":"ToCIDR CIDRSlice"},
+    {"name":"toCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"},"goField":"ToCIDRSet CIDRRuleSlice"},
+    {"name":"toEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"ToEndpoints []EndpointSelector"},
+    {"name":"toEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero","goField":"ToEntities EntitySlice"},
+    {"name":"toFQDNs","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.FQDNSelector"},"go":"drops-zero","goField":"ToFQDNs FQDNSelectorSlice"},
+    {"name":"toGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero","goField":"ToGroups []Groups"},
+    {"name":"toNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"ToNodes []EndpointSelector"},
+    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRule"},"go":"drops-zero","goField":"ToPorts PortRules"},
+    {"name":"toRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero","goField":"ToRequires []string"},
+    {"name":"toServices","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Service"},"go":"drops-zero","goField":"ToServices []Service"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","maxLength":63}},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","maxLength":63}},"go":"drops-zero","goField":"MatchLabels map[string]MatchLabelsValue"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.EnvoyConfig","type":"object","fields":[
-    {"name":"kind","type":"string","limits":{"enum":["CiliumEnvoyConfig","CiliumClusterwideEnvoyConfig"]},"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
+    {"name":"kind","type":"string","limits":{"enum":["CiliumEnvoyConfig","CiliumClusterwideEnvoyConfig"]},"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.FQDNSelector","type":"object","limits":{"oneOf":[{"limits":{"requires":["matchName"]}},{"limits":{"requires":["matchPattern"]}}]},"fields":[
-    {"name":"matchName","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_]+[.]?)+$","maxLength":255},"go":"drops-zero"},
-    {"name":"matchPattern","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_*]+[.]?)+$","maxLength":255},"go":"drops-zero"},
+    {"name":"matchName","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_]+[.]?)+$","maxLength":255},"go":"drops-zero","goField":"MatchName string"},
+    {"name":"matchPattern","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_*]+[.]?)+$","maxLength":255},"go":"drops-zero","goField":"MatchPattern string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.Groups","type":"object","fields":[
-    {"name":"aws","ref":"github.com/cilium/cilium/pkg/policy/api.AWSGroup"},
+    {"name":"aws","ref":"github.com/cilium/cilium/pkg/policy/api.AWSGroup","goField":"AWS *AWSGroup"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.HeaderMatch","type":"object","fields":[
-    {"name":"mismatch","type":"string","limits":{"enum":["LOG","ADD","DELETE","REPLACE"]},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
-    {"name":"secret","ref":"github.com/cilium/cilium/pkg/policy/api.Secret"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"mismatch","type":"string","limits":{"enum":["LOG","ADD","DELETE","REPLACE"]},"go":"drops-zero","goField":"Mismatch MismatchAction"},
+    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"secret","ref":"github.com/cilium/cilium/pkg/policy/api.Secret","goField":"Secret *Secret"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.ICMPField","type":"object","fields":[
-    {"name":"family","type":"string","limits":{"enum":["IPv4","IPv6"]},"default":"\"IPv4\"","go":"drops-zero"},
-    {"name":"type","type":"int-or-string","limits":{"pattern":"^([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]|EchoReply|DestinationUnreachable|Redirect|Echo|RouterAdvertisement|RouterSelection|TimeExceeded|ParameterProblem|Timestamp|TimestampReply|Photuris|ExtendedEchoRequest|ExtendedEcho Reply|PacketTooBig|ParameterProblem|EchoRequest|MulticastListenerQuery|MulticastListenerReport|MulticastListenerDone|RouterSolicitation|RouterAdvertisement|NeighborSolicitation|NeighborAdvertisement|RedirectMessage|RouterRenumbering|ICMPNodeInformationQuery|ICMPNodeInformationResponse|InverseNeighborDiscoverySolicitation|InverseNeighborDiscoveryAdvertisement|HomeAgentAddressDiscoveryRequest|HomeAgentAddressDiscoveryReply|MobilePrefixSolicitation|MobilePrefixAdvertisement|DuplicateAddressRequestCodeSuffix|DuplicateAddressConfirmationCodeSuffix)$"},"required":true,"writes":"null"},
+    {"name":"family","type":"string","limits":{"enum":["IPv4","IPv6"]},"default":"\"IPv4\"","go":"drops-zero","goField":"Family string"},
+    {"name":"type","type":"int-or-string","limits":{"pattern":"^([0-9]|[1-9][0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5]|EchoReply|DestinationUnreachable|Redirect|Echo|RouterAdvertisement|RouterSelection|TimeExceeded|ParameterProblem|Timestamp|TimestampReply|Photuris|ExtendedEchoRequest|ExtendedEcho Reply|PacketTooBig|ParameterProblem|EchoRequest|MulticastListenerQuery|MulticastListenerReport|MulticastListenerDone|RouterSolicitation|RouterAdvertisement|NeighborSolicitation|NeighborAdvertisement|RedirectMessage|RouterRenumbering|ICMPNodeInformationQuery|ICMPNodeInformationResponse|InverseNeighborDiscoverySolicitation|InverseNeighborDiscoveryAdvertisement|HomeAgentAddressDiscoveryRequest|HomeAgentAddressDiscoveryReply|MobilePrefixSolicitation|MobilePrefixAdvertisement|DuplicateAddressRequestCodeSuffix|DuplicateAddressConfirmationCodeSuffix)$"},"required":true,"writes":"null","goField":"Type *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.ICMPRule","type":"object","fields":[
-    {"name":"fields","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPField"},"limits":{"maxItems":40},"go":"drops-zero"},
+    {"name":"fields","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPField"},"limits":{"maxItems":40},"go":"drops-zero","goField":"Fields []ICMPField"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.IngressDenyRule","type":"object","fields":[
-    {"name":"fromCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero"},
-    {"name":"fromCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"}},
-    {"name":"fromEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"fromEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero"},
-    {"name":"fromGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero"},
-    {"name":"fromNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"fromRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero"},
-    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero"},
-    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortDenyRule"},"go":"drops-zero"},
+    {"name":"fromCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero","goField":"FromCIDR CIDRSlice"},
+    {"name":"fromCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"},"goField":"FromCIDRSet CIDRRuleSlice"},
+    {"name":"fromEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"FromEndpoints []EndpointSelector"},
+    {"name":"fromEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero","goField":"FromEntities EntitySlice"},
+    {"name":"fromGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero","goField":"FromGroups []Groups"},
+    {"name":"fromNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"FromNodes []EndpointSelector"},
+    {"name":"fromRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero","goField":"FromRequires []string"},
+    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero","goField":"ICMPs ICMPRules"},
+    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortDenyRule"},"go":"drops-zero","goField":"ToPorts PortDenyRules"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.IngressRule","type":"object","fields":[
-    {"name":"authentication","ref":"github.com/cilium/cilium/pkg/policy/api.Authentication"},
-    {"name":"fromCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero"},
-    {"name":"fromCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"}},
-    {"name":"fromEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"fromEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero"},
-    {"name":"fromGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero"},
-    {"name":"fromNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero"},
-    {"name":"fromRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero"},
-    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero"},
-    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRule"},"go":"drops-zero"},
+    {"name":"authentication","ref":"github.com/cilium/cilium/pkg/policy/api.Authentication","goField":"Authentication *Authentication"},
+    {"name":"fromCIDR","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero","goField":"FromCIDR CIDRSlice"},
+    {"name":"fromCIDRSet","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.CIDRRule"},"goField":"FromCIDRSet CIDRRuleSlice"},
+    {"name":"fromEndpoints","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"FromEndpoints []EndpointSelector"},
+    {"name":"fromEntities","type":"array","items":{"type":"string","limits":{"enum":["all","world","cluster","cluster-mesh","host","init","ingress","unmanaged","remote-node","health","none","kube-apiserver"]}},"go":"drops-zero","goField":"FromEntities EntitySlice"},
+    {"name":"fromGroups","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.Groups"},"go":"drops-zero","goField":"FromGroups []Groups"},
+    {"name":"fromNodes","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},"go":"drops-zero","goField":"FromNodes []EndpointSelector"},
+    {"name":"fromRequires","type":"array","items":{"type":"string"},"limits":{"maxItems":0},"go":"drops-zero","goField":"FromRequires []string"},
+    {"name":"icmps","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.ICMPRule"},"go":"drops-zero","goField":"ICMPs ICMPRules"},
+    {"name":"toPorts","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRule"},"go":"drops-zero","goField":"ToPorts PortRules"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.K8sServiceNamespace","type":"object","fields":[
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"serviceName","type":"string","go":"drops-zero"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"serviceName","type":"string","go":"drops-zero","goField":"ServiceName string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.K8sServiceSelectorNamespace","type":"object","fields":[
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"selector","ref":"github.com/cilium/cilium/pkg/policy/api.ServiceSelector","required":true,"writes":"{}"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"selector","ref":"github.com/cilium/cilium/pkg/policy/api.ServiceSelector","required":true,"writes":"{}","goField":"Selector ServiceSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.L7Rules","type":"object","limits":{"oneOf":[{"limits":{"requires":["http"]}},{"limits":{"requires":["dns"]}}]},"fields":[
-    {"name":"dns","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRuleDNS"},"go":"drops-zero"},
-    {"name":"http","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRuleHTTP"},"go":"drops-zero"},
+    {"name":"dns","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRuleDNS"},"go":"drops-zero","goField":"DNS PortRulesDNS"},
+    {"name":"http","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortRuleHTTP"},"go":"drops-zero","goField":"HTTP PortRulesHTTP"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.Listener","type":"object","fields":[
-    {"name":"envoyConfig","ref":"github.com/cilium/cilium/pkg/policy/api.EnvoyConfig","required":true,"writes":"null"},
-    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
-    {"name":"priority","type":"integer","limits":{"minimum":1,"maximum":100},"go":"drops-zero"},
+    {"name":"envoyConfig","ref":"github.com/cilium/cilium/pkg/policy/api.EnvoyConfig","required":true,"writes":"null","goField":"EnvoyConfig *EnvoyConfig"},
+    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"priority","type":"integer","limits":{"minimum":1,"maximum":100},"go":"drops-zero","goField":"Priority uint8"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.LogConfig","type":"object","fields":[
-    {"name":"value","type":"string","limits":{"pattern":"^\\PC*$","maxLength":32},"go":"drops-zero"},
+    {"name":"value","type":"string","limits":{"pattern":"^\\PC*$","maxLength":32},"go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.PortDenyRule","type":"object","fields":[
-    {"name":"ports","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortProtocol"},"go":"drops-zero"},
+    {"name":"ports","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortProtocol"},"go":"drops-zero","goField":"Ports []PortProtocol"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.PortProtocol","type":"object","fields":[
-    {"name":"endPort","type":"integer","format":"int32","limits":{"minimum":0,"maximum":65535},"go":"drops-zero"},
-    {"name":"port","type":"string","limits":{"pattern":"^(6553[0-5]|655[0-2][0-9]|65[0-4][0-9]{2}|6[0-4][0-9]{3}|[1-5][0-9]{4}|[0-9]{1,4})|([a-zA-Z0-9]-?)*[a-zA-Z](-?[a-zA-Z0-9])*$"},"go":"drops-zero"},
-    {"name":"protocol","type":"string","limits":{"enum":["TCP","UDP","SCTP","VRRP","IGMP","GRE","IPIP","IPV6","ESP","AH","ANY"]},"go":"drops-zero"},
+    {"name":"endPort","type":"integer","format":"int32","limits":{"minimum":0,"maximum":65535},"go":"drops-zero","goField":"EndPort int32"},
+    {"name":"port","type":"string","limits":{"pattern":"^(6553[0-5]|655[0-2][0-9]|65[0-4][0-9]{2}|6[0-4][0-9]{3}|[1-5][0-9]{4}|[0-9]{1,4})|([a-zA-Z0-9]-?)*[a-zA-Z](-?[a-zA-Z0-9])*$"},"go":"drops-zero","goField":"Port string"},
+    {"name":"protocol","type":"string","limits":{"enum":["TCP","UDP","SCTP","VRRP","IGMP","GRE","IPIP","IPV6","ESP","AH","ANY"]},"go":"drops-zero","goField":"Protocol L4Proto"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.PortRule","type":"object","fields":[
-    {"name":"listener","ref":"github.com/cilium/cilium/pkg/policy/api.Listener"},
-    {"name":"originatingTLS","ref":"github.com/cilium/cilium/pkg/policy/api.TLSContext"},
-    {"name":"ports","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortProtocol"},"limits":{"maxItems":40},"go":"drops-zero"},
-    {"name":"rules","ref":"github.com/cilium/cilium/pkg/policy/api.L7Rules"},
-    {"name":"serverNames","type":"array","items":{"type":"string","limits":{"pattern":"^([-a-zA-Z0-9_*]+[.]?)+$","maxLength":255}},"listType":"set","limits":{"minItems":1},"go":"drops-zero"},
-    {"name":"terminatingTLS","ref":"github.com/cilium/cilium/pkg/policy/api.TLSContext"},
+    {"name":"listener","ref":"github.com/cilium/cilium/pkg/policy/api.Listener","goField":"Listener *Listener"},
+    {"name":"originatingTLS","ref":"github.com/cilium/cilium/pkg/policy/api.TLSContext","goField":"OriginatingTLS *TLSContext"},
+    {"name":"ports","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.PortProtocol"},"limits":{"maxItems":40},"go":"drops-zero","goField":"Ports []PortProtocol"},
+    {"name":"rules","ref":"github.com/cilium/cilium/pkg/policy/api.L7Rules","goField":"Rules *L7Rules"},
+    {"name":"serverNames","type":"array","items":{"type":"string","limits":{"pattern":"^([-a-zA-Z0-9_*]+[.]?)+$","maxLength":255}},"listType":"set","limits":{"minItems":1},"go":"drops-zero","goField":"ServerNames []ServerName"},
+    {"name":"terminatingTLS","ref":"github.com/cilium/cilium/pkg/policy/api.TLSContext","goField":"TerminatingTLS *TLSContext"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.PortRuleDNS","type":"object","limits":{"oneOf":[{"limits":{"requires":["matchName"]}},{"limits":{"requires":["matchPattern"]}}]},"fields":[
-    {"name":"matchName","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_]+[.]?)+$","maxLength":255},"go":"drops-zero"},
-    {"name":"matchPattern","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_*]+[.]?)+$","maxLength":255},"go":"drops-zero"},
+    {"name":"matchName","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_]+[.]?)+$","maxLength":255},"go":"drops-zero","goField":"MatchName string"},
+    {"name":"matchPattern","type":"string","limits":{"pattern":"^([-a-zA-Z0-9_*]+[.]?)+$","maxLength":255},"go":"drops-zero","goField":"MatchPattern string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.PortRuleHTTP","type":"object","fields":[
-    {"name":"headerMatches","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.HeaderMatch"},"go":"drops-zero"},
-    {"name":"headers","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"host","type":"string","format":"idn-hostname","go":"drops-zero"},
-    {"name":"method","type":"string","go":"drops-zero"},
-    {"name":"path","type":"string","go":"drops-zero"},
+    {"name":"headerMatches","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.HeaderMatch"},"go":"drops-zero","goField":"HeaderMatches []*HeaderMatch"},
+    {"name":"headers","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Headers []string"},
+    {"name":"host","type":"string","format":"idn-hostname","go":"drops-zero","goField":"Host string"},
+    {"name":"method","type":"string","go":"drops-zero","goField":"Method string"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.Rule","type":"object","limits":{"anyOf":[{"limits":{"requires":["ingress"]}},{"limits":{"requires":["ingressDeny"]}},{"limits":{"requires":["egress"]}},{"limits":{"requires":["egressDeny"]}}],"oneOf":[{"limits":{"requires":["endpointSelector"]}},{"limits":{"requires":["nodeSelector"]}}]},"fields":[
-    {"name":"description","type":"string","go":"drops-zero"},
-    {"name":"egress","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EgressRule"},"go":"drops-zero"},
-    {"name":"egressDeny","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EgressDenyRule"},"go":"drops-zero"},
-    {"name":"enableDefaultDeny","ref":"github.com/cilium/cilium/pkg/policy/api.DefaultDenyConfig","go":"drops-zero"},
-    {"name":"endpointSelector","ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},
-    {"name":"ingress","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.IngressRule"},"go":"drops-zero"},
-    {"name":"ingressDeny","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.IngressDenyRule"},"go":"drops-zero"},
-    {"name":"labels","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/labels.Label","go":"self-coded"},"go":"drops-zero"},
-    {"name":"log","ref":"github.com/cilium/cilium/pkg/policy/api.LogConfig","go":"drops-zero"},
-    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded"},
+    {"name":"description","type":"string","go":"drops-zero","goField":"Description string"},
+    {"name":"egress","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EgressRule"},"go":"drops-zero","goField":"Egress []EgressRule"},
+    {"name":"egressDeny","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.EgressDenyRule"},"go":"drops-zero","goField":"EgressDeny []EgressDenyRule"},
+    {"name":"enableDefaultDeny","ref":"github.com/cilium/cilium/pkg/policy/api.DefaultDenyConfig","go":"drops-zero","goField":"EnableDefaultDeny DefaultDenyConfig"},
+    {"name":"endpointSelector","ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded","goField":"EndpointSelector EndpointSelector"},
+    {"name":"ingress","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.IngressRule"},"go":"drops-zero","goField":"Ingress []IngressRule"},
+    {"name":"ingressDeny","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/policy/api.IngressDenyRule"},"go":"drops-zero","goField":"IngressDeny []IngressDenyRule"},
+    {"name":"labels","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/labels.Label","go":"self-coded"},"go":"drops-zero","goField":"Labels github.com/cilium/cilium/pkg/labels.LabelArray"},
+    {"name":"log","ref":"github.com/cilium/cilium/pkg/policy/api.LogConfig","go":"drops-zero","goField":"Log LogConfig"},
+    {"name":"nodeSelector","ref":"github.com/cilium/cilium/pkg/policy/api.EndpointSelector","go":"self-coded","goField":"NodeSelector EndpointSelector"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.Secret","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.Service","type":"object","fields":[
-    {"name":"k8sService","ref":"github.com/cilium/cilium/pkg/policy/api.K8sServiceNamespace"},
-    {"name":"k8sServiceSelector","ref":"github.com/cilium/cilium/pkg/policy/api.K8sServiceSelectorNamespace"},
+    {"name":"k8sService","ref":"github.com/cilium/cilium/pkg/policy/api.K8sServiceNamespace","goField":"K8sService *K8sServiceNamespace"},
+    {"name":"k8sServiceSelector","ref":"github.com/cilium/cilium/pkg/policy/api.K8sServiceSelectorNamespace","goField":"K8sServiceSelector *K8sServiceSelectorNamespace"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.ServiceSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","maxLength":63}},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"github.com/cilium/cilium/pkg/k8s/slim/k8s/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","maxLength":63}},"go":"drops-zero","goField":"MatchLabels map[string]MatchLabelsValue"},
   ]}
 - {"name":"github.com/cilium/cilium/pkg/policy/api.TLSContext","type":"object","fields":[
-    {"name":"certificate","type":"string","go":"drops-zero"},
-    {"name":"privateKey","type":"string","go":"drops-zero"},
-    {"name":"secret","ref":"github.com/cilium/cilium/pkg/policy/api.Secret","required":true,"writes":"null"},
-    {"name":"trustedCA","type":"string","go":"drops-zero"},
+    {"name":"certificate","type":"string","go":"drops-zero","goField":"Certificate string"},
+    {"name":"privateKey","type":"string","go":"drops-zero","goField":"PrivateKey string"},
+    {"name":"secret","ref":"github.com/cilium/cilium/pkg/policy/api.Secret","required":true,"writes":"null","goField":"Secret *Secret"},
+    {"name":"trustedCA","type":"string","go":"drops-zero","goField":"TrustedCA string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\""},
-    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastTransitionTime Time"},
+    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\"","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\"","goField":"Type string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}

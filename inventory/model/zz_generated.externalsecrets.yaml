@@ -5,1549 +5,1549 @@ name: "externalsecrets"
 modules:
 - {"path":"github.com/external-secrets/external-secrets/apis","version":"v0.0.0-20260630123415-dfb816dacc15","licence":"Apache-2.0"}
 kinds:
-- {"group":"external-secrets.io","version":"v1","kind":"ClusterExternalSecret","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecret","dropsStatus":true,"projection":{"name":"clusterexternalsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecret"}}
-- {"group":"external-secrets.io","version":"v1alpha1","kind":"ClusterPushSecret","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecret","dropsStatus":true,"projection":{"name":"clusterpushsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecret"}}
-- {"group":"external-secrets.io","version":"v1","kind":"ClusterSecretStore","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStore","dropsStatus":true,"projection":{"name":"clustersecretstore"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStore"}}
-- {"group":"external-secrets.io","version":"v1","kind":"ExternalSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecret","dropsStatus":true,"projection":{"name":"externalsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecret"}}
-- {"group":"external-secrets.io","version":"v1alpha1","kind":"PushSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecret","dropsStatus":true,"projection":{"name":"pushsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecret"}}
-- {"group":"external-secrets.io","version":"v1","kind":"SecretStore","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStore","dropsStatus":true,"projection":{"name":"secretstore"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStore"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"ACRAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessToken","dropsStatus":true,"projection":{"name":"acraccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"BeyondtrustWorkloadCredentialsDynamicSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecret","dropsStatus":true,"projection":{"name":"beyondtrustworkloadcredentialsdynamicsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecret"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"CloudsmithAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessToken","dropsStatus":true,"projection":{"name":"cloudsmithaccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"ClusterGenerator","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGenerator","dropsStatus":true,"projection":{"name":"clustergenerator"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGenerator"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"ECRAuthorizationToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationToken","dropsStatus":true,"projection":{"name":"ecrauthorizationtoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Fake","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Fake","dropsStatus":true,"projection":{"name":"fake"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Fake"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GCRAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessToken","dropsStatus":true,"projection":{"name":"gcraccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GeneratorState","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorState","projection":{"name":"generatorstate"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorState"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GithubAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessToken","dropsStatus":true,"projection":{"name":"githubaccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GitlabDeployToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployToken","dropsStatus":true,"projection":{"name":"gitlabdeploytoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Grafana","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Grafana","dropsStatus":true,"projection":{"name":"grafana"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Grafana"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"MFA","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFA","dropsStatus":true,"projection":{"name":"mfa"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFA"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Password","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Password","dropsStatus":true,"projection":{"name":"password"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Password"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"QuayAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessToken","dropsStatus":true,"projection":{"name":"quayaccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"SSHKey","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKey","dropsStatus":true,"projection":{"name":"sshkey"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKey"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"STSSessionToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionToken","dropsStatus":true,"projection":{"name":"stssessiontoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionToken"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"UUID","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.UUID","dropsStatus":true,"projection":{"name":"uuid"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.UUID"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"VaultDynamicSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecret","dropsStatus":true,"projection":{"name":"vaultdynamicsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecret"}}
-- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Webhook","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Webhook","dropsStatus":true,"projection":{"name":"webhook"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Webhook"}}
+- {"group":"external-secrets.io","version":"v1","kind":"ClusterExternalSecret","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecret","goName":"ClusterExternalSecret","dropsStatus":true,"projection":{"name":"clusterexternalsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecret"}}
+- {"group":"external-secrets.io","version":"v1alpha1","kind":"ClusterPushSecret","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecret","goName":"ClusterPushSecret","dropsStatus":true,"projection":{"name":"clusterpushsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecret"}}
+- {"group":"external-secrets.io","version":"v1","kind":"ClusterSecretStore","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStore","goName":"ClusterSecretStore","dropsStatus":true,"projection":{"name":"clustersecretstore"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStore"}}
+- {"group":"external-secrets.io","version":"v1","kind":"ExternalSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecret","goName":"ExternalSecret","dropsStatus":true,"projection":{"name":"externalsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecret"}}
+- {"group":"external-secrets.io","version":"v1alpha1","kind":"PushSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecret","goName":"PushSecret","dropsStatus":true,"projection":{"name":"pushsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecret"}}
+- {"group":"external-secrets.io","version":"v1","kind":"SecretStore","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStore","goName":"SecretStore","dropsStatus":true,"projection":{"name":"secretstore"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStore"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"ACRAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessToken","goName":"ACRAccessToken","dropsStatus":true,"projection":{"name":"acraccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"BeyondtrustWorkloadCredentialsDynamicSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecret","goName":"BeyondtrustWorkloadCredentialsDynamicSecret","dropsStatus":true,"projection":{"name":"beyondtrustworkloadcredentialsdynamicsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecret"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"CloudsmithAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessToken","goName":"CloudsmithAccessToken","dropsStatus":true,"projection":{"name":"cloudsmithaccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"ClusterGenerator","scope":"Cluster","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGenerator","goName":"ClusterGenerator","dropsStatus":true,"projection":{"name":"clustergenerator"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGenerator"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"ECRAuthorizationToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationToken","goName":"ECRAuthorizationToken","dropsStatus":true,"projection":{"name":"ecrauthorizationtoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Fake","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Fake","goName":"Fake","dropsStatus":true,"projection":{"name":"fake"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Fake"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GCRAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessToken","goName":"GCRAccessToken","dropsStatus":true,"projection":{"name":"gcraccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GeneratorState","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorState","goName":"GeneratorState","projection":{"name":"generatorstate"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorState"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GithubAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessToken","goName":"GithubAccessToken","dropsStatus":true,"projection":{"name":"githubaccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"GitlabDeployToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployToken","goName":"GitlabDeployToken","dropsStatus":true,"projection":{"name":"gitlabdeploytoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Grafana","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Grafana","goName":"Grafana","dropsStatus":true,"projection":{"name":"grafana"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Grafana"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"MFA","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFA","goName":"MFA","dropsStatus":true,"projection":{"name":"mfa"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFA"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Password","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Password","goName":"Password","dropsStatus":true,"projection":{"name":"password"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Password"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"QuayAccessToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessToken","goName":"QuayAccessToken","dropsStatus":true,"projection":{"name":"quayaccesstoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"SSHKey","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKey","goName":"SSHKey","dropsStatus":true,"projection":{"name":"sshkey"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKey"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"STSSessionToken","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionToken","goName":"STSSessionToken","dropsStatus":true,"projection":{"name":"stssessiontoken"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionToken"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"UUID","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.UUID","goName":"UUID","dropsStatus":true,"projection":{"name":"uuid"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.UUID"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"VaultDynamicSecret","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecret","goName":"VaultDynamicSecret","dropsStatus":true,"projection":{"name":"vaultdynamicsecret"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecret"}}
+- {"group":"generators.external-secrets.io","version":"v1alpha1","kind":"Webhook","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/external-secrets/external-secrets/apis","goType":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Webhook","goName":"Webhook","dropsStatus":true,"projection":{"name":"webhook"},"schema":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Webhook"}}
 types:
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSAuth","type":"object","fields":[
-    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSJWTAuth"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSAuthSecretRef"},
+    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSJWTAuth","goField":"JWTAuth *AWSJWTAuth"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSAuthSecretRef","goField":"SecretRef *AWSAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSAuthSecretRef","type":"object","fields":[
-    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"sessionTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AccessKeyID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretAccessKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"sessionTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SessionToken *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSJWTAuth","type":"object","fields":[
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSProvider","type":"object","fields":[
-    {"name":"additionalRoles","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSAuth","writes":"{}"},
-    {"name":"customSessionTags","type":"object","values":{"type":"string"},"rules":[{"rule":"!('esoNamespace' in self) && !('esoStoreName' in self) && !('esoStoreKind' in self)","message":"customSessionTags cannot contain automatically injected reserved keys: esoNamespace, esoStoreName, esoStoreKind"}],"go":"drops-zero"},
-    {"name":"externalID","type":"string","go":"drops-zero"},
-    {"name":"prefix","type":"string","go":"drops-zero"},
-    {"name":"region","type":"string","required":true,"writes":"\"\""},
-    {"name":"role","type":"string","go":"drops-zero"},
-    {"name":"secretsManager","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretsManager"},
-    {"name":"service","type":"string","limits":{"enum":["SecretsManager","ParameterStore"]},"required":true,"writes":"\"\""},
-    {"name":"sessionTags","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.Tag"},"go":"drops-zero"},
-    {"name":"sessionTagsPolicy","type":"string","limits":{"enum":["None","Simple","Custom"]},"default":"\"None\"","go":"drops-zero"},
-    {"name":"transitiveTagKeys","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"additionalRoles","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"AdditionalRoles []string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSAuth","writes":"{}","goField":"Auth AWSAuth"},
+    {"name":"customSessionTags","type":"object","values":{"type":"string"},"rules":[{"rule":"!('esoNamespace' in self) && !('esoStoreName' in self) && !('esoStoreKind' in self)","message":"customSessionTags cannot contain automatically injected reserved keys: esoNamespace, esoStoreName, esoStoreKind"}],"go":"drops-zero","goField":"CustomSessionTags map[string]string"},
+    {"name":"externalID","type":"string","go":"drops-zero","goField":"ExternalID string"},
+    {"name":"prefix","type":"string","go":"drops-zero","goField":"Prefix string"},
+    {"name":"region","type":"string","required":true,"writes":"\"\"","goField":"Region string"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"Role string"},
+    {"name":"secretsManager","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretsManager","goField":"SecretsManager *SecretsManager"},
+    {"name":"service","type":"string","limits":{"enum":["SecretsManager","ParameterStore"]},"required":true,"writes":"\"\"","goField":"Service AWSServiceType"},
+    {"name":"sessionTags","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.Tag"},"go":"drops-zero","goField":"SessionTags []*Tag"},
+    {"name":"sessionTagsPolicy","type":"string","limits":{"enum":["None","Simple","Custom"]},"default":"\"None\"","go":"drops-zero","goField":"SessionTagsPolicy SessionTagsPolicy"},
+    {"name":"transitiveTagKeys","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"TransitiveTagKeys []string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessAuth","type":"object","fields":[
-    {"name":"kubernetesAuth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessKubernetesAuth"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessAuthSecretRef","writes":"{}"},
+    {"name":"kubernetesAuth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessKubernetesAuth","goField":"KubernetesAuth *AkeylessKubernetesAuth"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessAuthSecretRef","writes":"{}","goField":"SecretRef AkeylessAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessAuthSecretRef","type":"object","fields":[
-    {"name":"accessID","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"accessType","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"accessTypeParam","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"accessID","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AccessID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"accessType","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AccessType github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"accessTypeParam","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AccessTypeParam github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessKubernetesAuth","type":"object","fields":[
-    {"name":"accessID","type":"string","required":true,"writes":"\"\""},
-    {"name":"k8sConfName","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"accessID","type":"string","required":true,"writes":"\"\"","goField":"AccessID string"},
+    {"name":"k8sConfName","type":"string","required":true,"writes":"\"\"","goField":"K8sConfName string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessProvider","type":"object","fields":[
-    {"name":"akeylessGWApiURL","type":"string","required":true,"writes":"null"},
-    {"name":"authSecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessAuth","required":true,"writes":"null"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
+    {"name":"akeylessGWApiURL","type":"string","required":true,"writes":"null","goField":"AkeylessGWApiURL *string"},
+    {"name":"authSecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessAuth","required":true,"writes":"null","goField":"Auth *AkeylessAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AuthorizationProtocol","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"ntlm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NTLMProtocol","writes":"null"},
+    {"name":"ntlm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NTLMProtocol","writes":"null","goField":"NTLM *NTLMProtocol"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AwsAuthCredentials","type":"object","fields":[
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AwsCredentialsConfig","type":"object","fields":[
-    {"name":"awsCredentialsSecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretReference","required":true,"writes":"null"},
-    {"name":"region","type":"string","limits":{"pattern":"^[a-z0-9-]+$","minLength":1,"maxLength":50},"required":true,"writes":"\"\""},
+    {"name":"awsCredentialsSecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretReference","required":true,"writes":"null","goField":"AwsCredentialsSecretRef *SecretReference"},
+    {"name":"region","type":"string","limits":{"pattern":"^[a-z0-9-]+$","minLength":1,"maxLength":50},"required":true,"writes":"\"\"","goField":"Region string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureAuthCredentials","type":"object","fields":[
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"resource","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"resource","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"Resource github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureCustomCloudConfig","type":"object","fields":[
-    {"name":"activeDirectoryEndpoint","type":"string","required":true,"writes":"\"\""},
-    {"name":"keyVaultDNSSuffix","type":"string"},
-    {"name":"keyVaultEndpoint","type":"string"},
-    {"name":"resourceManagerEndpoint","type":"string"},
+    {"name":"activeDirectoryEndpoint","type":"string","required":true,"writes":"\"\"","goField":"ActiveDirectoryEndpoint string"},
+    {"name":"keyVaultDNSSuffix","type":"string","goField":"KeyVaultDNSSuffix *string"},
+    {"name":"keyVaultEndpoint","type":"string","goField":"KeyVaultEndpoint *string"},
+    {"name":"resourceManagerEndpoint","type":"string","goField":"ResourceManagerEndpoint *string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureKVAuth","type":"object","fields":[
-    {"name":"clientCertificate","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"tenantId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientCertificate","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"ClientCertificate *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"ClientID *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"ClientSecret *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"tenantId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"TenantID *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureKVProvider","type":"object","fields":[
-    {"name":"authSecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureKVAuth"},
-    {"name":"authType","type":"string","limits":{"enum":["ServicePrincipal","ManagedIdentity","WorkloadIdentity"]},"default":"\"ServicePrincipal\""},
-    {"name":"customCloudConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureCustomCloudConfig"},
-    {"name":"environmentType","type":"string","limits":{"enum":["PublicCloud","USGovernmentCloud","ChinaCloud","GermanCloud","AzureStackCloud"]},"default":"\"PublicCloud\"","go":"drops-zero"},
-    {"name":"identityId","type":"string"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
-    {"name":"tenantId","type":"string"},
-    {"name":"useAzureSDK","type":"boolean","default":"false"},
-    {"name":"vaultUrl","type":"string","required":true,"writes":"null"},
+    {"name":"authSecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureKVAuth","goField":"AuthSecretRef *AzureKVAuth"},
+    {"name":"authType","type":"string","limits":{"enum":["ServicePrincipal","ManagedIdentity","WorkloadIdentity"]},"default":"\"ServicePrincipal\"","goField":"AuthType *AzureAuthType"},
+    {"name":"customCloudConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureCustomCloudConfig","goField":"CustomCloudConfig *AzureCustomCloudConfig"},
+    {"name":"environmentType","type":"string","limits":{"enum":["PublicCloud","USGovernmentCloud","ChinaCloud","GermanCloud","AzureStackCloud"]},"default":"\"PublicCloud\"","go":"drops-zero","goField":"EnvironmentType AzureEnvironmentType"},
+    {"name":"identityId","type":"string","goField":"IdentityID *string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"tenantId","type":"string","goField":"TenantID *string"},
+    {"name":"useAzureSDK","type":"boolean","default":"false","goField":"UseAzureSDK *bool"},
+    {"name":"vaultUrl","type":"string","required":true,"writes":"null","goField":"VaultURL *string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanAuth","type":"object","fields":[
-    {"name":"password","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProviderPasswordRef","required":true,"writes":"{}"},
-    {"name":"username","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProviderUsernameRef","required":true,"writes":"{}"},
+    {"name":"password","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProviderPasswordRef","required":true,"writes":"{}","goField":"Password BarbicanProviderPasswordRef"},
+    {"name":"username","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProviderUsernameRef","required":true,"writes":"{}","goField":"Username BarbicanProviderUsernameRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanAuth","required":true,"writes":"{}"},
-    {"name":"authURL","type":"string","go":"drops-zero"},
-    {"name":"domainName","type":"string","go":"drops-zero"},
-    {"name":"region","type":"string","go":"drops-zero"},
-    {"name":"tenantName","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanAuth","required":true,"writes":"{}","goField":"Auth BarbicanAuth"},
+    {"name":"authURL","type":"string","go":"drops-zero","goField":"AuthURL string"},
+    {"name":"domainName","type":"string","go":"drops-zero","goField":"DomainName string"},
+    {"name":"region","type":"string","go":"drops-zero","goField":"Region string"},
+    {"name":"tenantName","type":"string","go":"drops-zero","goField":"TenantName string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProviderPasswordRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProviderUsernameRef","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustAuth","type":"object","fields":[
-    {"name":"apiKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef"},
-    {"name":"certificate","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef"},
-    {"name":"certificateKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef"},
-    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef"},
-    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef"},
+    {"name":"apiKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef","goField":"APIKey *BeyondTrustProviderSecretRef"},
+    {"name":"certificate","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef","goField":"Certificate *BeyondTrustProviderSecretRef"},
+    {"name":"certificateKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef","goField":"CertificateKey *BeyondTrustProviderSecretRef"},
+    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef","goField":"ClientID *BeyondTrustProviderSecretRef"},
+    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondTrustProviderSecretRef","goField":"ClientSecret *BeyondTrustProviderSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustAuth","required":true,"writes":"null"},
-    {"name":"server","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustServer","required":true,"writes":"null"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustAuth","required":true,"writes":"null","goField":"Auth *BeyondtrustAuth"},
+    {"name":"server","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustServer","required":true,"writes":"null","goField":"Server *BeyondtrustServer"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustServer","type":"object","fields":[
-    {"name":"apiUrl","type":"string","required":true,"writes":"\"\""},
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"clientTimeOutSeconds","type":"integer","go":"drops-zero"},
-    {"name":"decrypt","type":"boolean","default":"true","go":"drops-zero"},
-    {"name":"retrievalType","type":"string","go":"drops-zero"},
-    {"name":"separator","type":"string","go":"drops-zero"},
-    {"name":"verifyCA","type":"boolean","required":true,"writes":"false"},
+    {"name":"apiUrl","type":"string","required":true,"writes":"\"\"","goField":"APIURL string"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"clientTimeOutSeconds","type":"integer","go":"drops-zero","goField":"ClientTimeOutSeconds int"},
+    {"name":"decrypt","type":"boolean","default":"true","go":"drops-zero","goField":"Decrypt bool"},
+    {"name":"retrievalType","type":"string","go":"drops-zero","goField":"RetrievalType string"},
+    {"name":"separator","type":"string","go":"drops-zero","goField":"Separator string"},
+    {"name":"verifyCA","type":"boolean","required":true,"writes":"false","goField":"VerifyCA bool"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsAuth","type":"object","fields":[
-    {"name":"apikey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsAuthSecretRef","required":true,"writes":"{}"},
+    {"name":"apikey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsAuthSecretRef","required":true,"writes":"{}","goField":"APIKey BeyondtrustWorkloadCredentialsAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsAuthSecretRef","type":"object","fields":[
-    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Token github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsAuth","required":true,"writes":"null"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"folderPath","type":"string","go":"drops-zero"},
-    {"name":"server","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsServer","required":true,"writes":"null"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsAuth","required":true,"writes":"null","goField":"Auth *BeyondtrustWorkloadCredentialsAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"folderPath","type":"string","go":"drops-zero","goField":"FolderPath string"},
+    {"name":"server","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsServer","required":true,"writes":"null","goField":"Server *BeyondtrustWorkloadCredentialsServer"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsServer","type":"object","fields":[
-    {"name":"apiUrl","type":"string","required":true,"writes":"\"\""},
-    {"name":"siteId","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiUrl","type":"string","required":true,"writes":"\"\"","goField":"APIURL string"},
+    {"name":"siteId","type":"string","required":true,"writes":"\"\"","goField":"SiteID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerSecretRef","required":true,"writes":"{}"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerSecretRef","required":true,"writes":"{}","goField":"SecretRef BitwardenSecretsManagerSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerProvider","type":"object","fields":[
-    {"name":"apiURL","type":"string","go":"drops-zero"},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerAuth","required":true,"writes":"{}"},
-    {"name":"bitwardenServerSDKURL","type":"string","go":"drops-zero"},
-    {"name":"caBundle","type":"string","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"identityURL","type":"string","go":"drops-zero"},
-    {"name":"organizationID","type":"string","required":true,"writes":"\"\""},
-    {"name":"projectID","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiURL","type":"string","go":"drops-zero","goField":"APIURL string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerAuth","required":true,"writes":"{}","goField":"Auth BitwardenSecretsManagerAuth"},
+    {"name":"bitwardenServerSDKURL","type":"string","go":"drops-zero","goField":"BitwardenServerSDKURL string"},
+    {"name":"caBundle","type":"string","go":"drops-zero","goField":"CABundle string"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"identityURL","type":"string","go":"drops-zero","goField":"IdentityURL string"},
+    {"name":"organizationID","type":"string","required":true,"writes":"\"\"","goField":"OrganizationID string"},
+    {"name":"projectID","type":"string","required":true,"writes":"\"\"","goField":"ProjectID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerSecretRef","type":"object","fields":[
-    {"name":"credentials","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"credentials","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Credentials github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ByName","type":"object","fields":[
-    {"name":"folderID","type":"string","required":true,"writes":"\"\""},
+    {"name":"folderID","type":"string","required":true,"writes":"\"\"","goField":"FolderID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","type":"object","fields":[
-    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"type","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\""},
+    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Key string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *string"},
+    {"name":"type","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\"","goField":"Type CAProviderType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CSMAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CSMAuthSecretRef"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CSMAuthSecretRef","goField":"SecretRef *CSMAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CSMAuthSecretRef","type":"object","fields":[
-    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"accessKeySecretSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AccessKeyID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"accessKeySecretSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AccessKeySecret github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CacheConfig","type":"object","fields":[
-    {"name":"maxSize","type":"integer","limits":{"minimum":1},"default":"100","go":"drops-zero"},
-    {"name":"ttl","type":"string","default":"\"5m\"","go":"self-coded","writes":"\"0s\""},
+    {"name":"maxSize","type":"integer","limits":{"minimum":1},"default":"100","go":"drops-zero","goField":"MaxSize int"},
+    {"name":"ttl","type":"string","default":"\"5m\"","go":"self-coded","writes":"\"0s\"","goField":"TTL k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CertAuth","type":"object","fields":[
-    {"name":"clientCert","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"clientKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"clientCert","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"ClientCert github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"ClientKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefAuthSecretRef","required":true,"writes":"{}"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefAuthSecretRef","required":true,"writes":"{}","goField":"SecretRef ChefAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefAuthSecretRef","type":"object","fields":[
-    {"name":"privateKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"privateKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefAuth","required":true,"writes":"null"},
-    {"name":"serverUrl","type":"string","required":true,"writes":"\"\""},
-    {"name":"username","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefAuth","required":true,"writes":"null","goField":"Auth *ChefAuth"},
+    {"name":"serverUrl","type":"string","required":true,"writes":"\"\"","goField":"ServerURL string"},
+    {"name":"username","type":"string","required":true,"writes":"\"\"","goField":"UserName string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CloudruSMProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CSMAuth","required":true,"writes":"{}"},
-    {"name":"projectID","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CSMAuth","required":true,"writes":"{}","goField":"Auth CSMAuth"},
+    {"name":"projectID","type":"string","go":"drops-zero","goField":"ProjectID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecret","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretSpec","writes":"{}","goField":"Spec ClusterExternalSecretSpec"},
+    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretStatus","writes":"{}","goField":"Status ClusterExternalSecretStatus"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretNamespaceFailure","type":"object","fields":[
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
-    {"name":"reason","type":"string","go":"drops-zero"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretSpec","type":"object","fields":[
-    {"name":"externalSecretMetadata","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretMetadata","writes":"{}"},
-    {"name":"externalSecretName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"externalSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSpec","required":true,"writes":"{}"},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"namespaceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"namespaces","type":"array","items":{"type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},"go":"drops-zero"},
-    {"name":"refreshTime","type":"string","go":"self-coded"},
+    {"name":"externalSecretMetadata","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretMetadata","writes":"{}","goField":"ExternalSecretMetadata ExternalSecretMetadata"},
+    {"name":"externalSecretName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"ExternalSecretName string"},
+    {"name":"externalSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSpec","required":true,"writes":"{}","goField":"ExternalSecretSpec ExternalSecretSpec"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"namespaceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"NamespaceSelectors []*k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"namespaces","type":"array","items":{"type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},"go":"drops-zero","goField":"Namespaces []string"},
+    {"name":"refreshTime","type":"string","go":"self-coded","goField":"RefreshInterval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretStatusCondition"},"go":"drops-zero"},
-    {"name":"externalSecretName","type":"string","go":"drops-zero"},
-    {"name":"failedNamespaces","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretNamespaceFailure"},"go":"drops-zero"},
-    {"name":"provisionedNamespaces","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretStatusCondition"},"go":"drops-zero","goField":"Conditions []ClusterExternalSecretStatusCondition"},
+    {"name":"externalSecretName","type":"string","go":"drops-zero","goField":"ExternalSecretName string"},
+    {"name":"failedNamespaces","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretNamespaceFailure"},"go":"drops-zero","goField":"FailedNamespaces []ClusterExternalSecretNamespaceFailure"},
+    {"name":"provisionedNamespaces","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ProvisionedNamespaces []string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterExternalSecretStatusCondition","type":"object","fields":[
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type ClusterExternalSecretConditionType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStore","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreSpec","writes":"{}","goField":"Spec SecretStoreSpec"},
+    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatus","writes":"{}","goField":"Status SecretStoreStatus"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStoreCondition","type":"object","fields":[
-    {"name":"namespaceRegexes","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"namespaces","type":"array","items":{"type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},"go":"drops-zero"},
+    {"name":"namespaceRegexes","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"NamespaceRegexes []string"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"namespaces","type":"array","items":{"type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},"go":"drops-zero","goField":"Namespaces []string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConfigMapReference","type":"object","fields":[
-    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"go":"drops-zero"},
+    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurAPIKey","type":"object","fields":[
-    {"name":"account","type":"string","required":true,"writes":"\"\""},
-    {"name":"apiKeyRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null"},
-    {"name":"userRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null"},
+    {"name":"account","type":"string","required":true,"writes":"\"\"","goField":"Account string"},
+    {"name":"apiKeyRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null","goField":"APIKeyRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"userRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null","goField":"UserRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurAuth","type":"object","fields":[
-    {"name":"apikey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurAPIKey"},
-    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurJWT"},
+    {"name":"apikey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurAPIKey","goField":"APIKey *ConjurAPIKey"},
+    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurJWT","goField":"Jwt *ConjurJWT"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurJWT","type":"object","fields":[
-    {"name":"account","type":"string","required":true,"writes":"\"\""},
-    {"name":"hostId","type":"string","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
-    {"name":"serviceID","type":"string","required":true,"writes":"\"\""},
+    {"name":"account","type":"string","required":true,"writes":"\"\"","goField":"Account string"},
+    {"name":"hostId","type":"string","writes":"\"\"","goField":"HostID string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"serviceID","type":"string","required":true,"writes":"\"\"","goField":"ServiceID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurAuth","required":true,"writes":"{}"},
-    {"name":"caBundle","type":"string","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurAuth","required":true,"writes":"{}","goField":"Auth ConjurAuth"},
+    {"name":"caBundle","type":"string","go":"drops-zero","goField":"CABundle string"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSAuthSecretRef","required":true,"writes":"{}"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSAuthSecretRef","required":true,"writes":"{}","goField":"SecretRef DVLSAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSAuthSecretRef","type":"object","fields":[
-    {"name":"appId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"appSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"appId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AppID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"appSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AppSecret github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSAuth","required":true,"writes":"{}"},
-    {"name":"insecure","type":"boolean","go":"drops-zero"},
-    {"name":"serverUrl","type":"string","required":true,"writes":"\"\""},
-    {"name":"vault","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSAuth","required":true,"writes":"{}","goField":"Auth DVLSAuth"},
+    {"name":"insecure","type":"boolean","go":"drops-zero","goField":"Insecure bool"},
+    {"name":"serverUrl","type":"string","required":true,"writes":"\"\"","goField":"ServerURL string"},
+    {"name":"vault","type":"string","go":"drops-zero","goField":"Vault string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProvider","type":"object","fields":[
-    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProviderSecretRef","required":true,"writes":"null"},
-    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProviderSecretRef","required":true,"writes":"null"},
-    {"name":"tenant","type":"string","required":true,"writes":"\"\""},
-    {"name":"tld","type":"string","go":"drops-zero"},
-    {"name":"urlTemplate","type":"string","go":"drops-zero"},
+    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProviderSecretRef","required":true,"writes":"null","goField":"ClientID *DelineaProviderSecretRef"},
+    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProviderSecretRef","required":true,"writes":"null","goField":"ClientSecret *DelineaProviderSecretRef"},
+    {"name":"tenant","type":"string","required":true,"writes":"\"\"","goField":"Tenant string"},
+    {"name":"tld","type":"string","go":"drops-zero","goField":"TLD string"},
+    {"name":"urlTemplate","type":"string","go":"drops-zero","goField":"URLTemplate string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProviderSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerAuth","type":"object","fields":[
-    {"name":"oidcConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerOIDCAuth"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerAuthSecretRef"},
+    {"name":"oidcConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerOIDCAuth","goField":"OIDCConfig *DopplerOIDCAuth"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerAuthSecretRef","goField":"SecretRef *DopplerAuthSecretRef"},
   ],"rules":[
     {"rule":"(has(self.secretRef) && !has(self.oidcConfig)) || (!has(self.secretRef) && has(self.oidcConfig))","message":"Exactly one of 'secretRef' or 'oidcConfig' must be specified"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerAuthSecretRef","type":"object","fields":[
-    {"name":"dopplerToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"dopplerToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"DopplerToken github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerOIDCAuth","type":"object","fields":[
-    {"name":"expirationSeconds","type":"integer","format":"int64","default":"600"},
-    {"name":"identity","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}"},
+    {"name":"expirationSeconds","type":"integer","format":"int64","default":"600","goField":"ExpirationSeconds *int64"},
+    {"name":"identity","type":"string","required":true,"writes":"\"\"","goField":"Identity string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}","goField":"ServiceAccountRef github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerAuth","required":true,"writes":"null"},
-    {"name":"config","type":"string","go":"drops-zero"},
-    {"name":"format","type":"string","limits":{"enum":["json","dotnet-json","env","yaml","docker"]},"go":"drops-zero"},
-    {"name":"nameTransformer","type":"string","limits":{"enum":["upper-camel","camel","lower-snake","tf-var","dotnet-env","lower-kebab"]},"go":"drops-zero"},
-    {"name":"project","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerAuth","required":true,"writes":"null","goField":"Auth *DopplerAuth"},
+    {"name":"config","type":"string","go":"drops-zero","goField":"Config string"},
+    {"name":"format","type":"string","limits":{"enum":["json","dotnet-json","env","yaml","docker"]},"go":"drops-zero","goField":"Format string"},
+    {"name":"nameTransformer","type":"string","limits":{"enum":["upper-camel","camel","lower-snake","tf-var","dotnet-env","lower-kebab"]},"go":"drops-zero","goField":"NameTransformer string"},
+    {"name":"project","type":"string","go":"drops-zero","goField":"Project string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecret","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSpec","writes":"{}","goField":"Spec ExternalSecretSpec"},
+    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretStatus","writes":"{}","goField":"Status ExternalSecretStatus"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretData","type":"object","fields":[
-    {"name":"remoteRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataRemoteRef","required":true,"writes":"{}"},
-    {"name":"secretKey","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"sourceRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.StoreSourceRef"},
+    {"name":"remoteRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataRemoteRef","required":true,"writes":"{}","goField":"RemoteRef ExternalSecretDataRemoteRef"},
+    {"name":"secretKey","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"SecretKey string"},
+    {"name":"sourceRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.StoreSourceRef","goField":"SourceRef *StoreSourceRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataFromRemoteRef","type":"object","fields":[
-    {"name":"extract","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataRemoteRef"},
-    {"name":"find","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretFind"},
-    {"name":"rewrite","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewrite"},"go":"drops-zero"},
-    {"name":"sourceRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.StoreGeneratorSourceRef"},
+    {"name":"extract","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataRemoteRef","goField":"Extract *ExternalSecretDataRemoteRef"},
+    {"name":"find","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretFind","goField":"Find *ExternalSecretFind"},
+    {"name":"rewrite","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewrite"},"go":"drops-zero","goField":"Rewrite []ExternalSecretRewrite"},
+    {"name":"sourceRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.StoreGeneratorSourceRef","goField":"SourceRef *StoreGeneratorSourceRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataRemoteRef","type":"object","fields":[
-    {"name":"conversionStrategy","type":"string","limits":{"enum":["Default","Unicode"]},"default":"\"Default\"","go":"drops-zero"},
-    {"name":"decodingStrategy","type":"string","limits":{"enum":["Auto","Base64","Base64URL","None"]},"default":"\"None\"","go":"drops-zero"},
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"metadataPolicy","type":"string","limits":{"enum":["None","Fetch"]},"default":"\"None\"","go":"drops-zero"},
-    {"name":"nullBytePolicy","type":"string","limits":{"enum":["Ignore","Fail"]},"go":"drops-zero"},
-    {"name":"property","type":"string","go":"drops-zero"},
-    {"name":"version","type":"string","go":"drops-zero"},
+    {"name":"conversionStrategy","type":"string","limits":{"enum":["Default","Unicode"]},"default":"\"Default\"","go":"drops-zero","goField":"ConversionStrategy ExternalSecretConversionStrategy"},
+    {"name":"decodingStrategy","type":"string","limits":{"enum":["Auto","Base64","Base64URL","None"]},"default":"\"None\"","go":"drops-zero","goField":"DecodingStrategy ExternalSecretDecodingStrategy"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"metadataPolicy","type":"string","limits":{"enum":["None","Fetch"]},"default":"\"None\"","go":"drops-zero","goField":"MetadataPolicy ExternalSecretMetadataPolicy"},
+    {"name":"nullBytePolicy","type":"string","limits":{"enum":["Ignore","Fail"]},"go":"drops-zero","goField":"NullBytePolicy ExternalSecretNullBytePolicy"},
+    {"name":"property","type":"string","go":"drops-zero","goField":"Property string"},
+    {"name":"version","type":"string","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretFind","type":"object","fields":[
-    {"name":"conversionStrategy","type":"string","limits":{"enum":["Default","Unicode"]},"default":"\"Default\"","go":"drops-zero"},
-    {"name":"decodingStrategy","type":"string","limits":{"enum":["Auto","Base64","Base64URL","None"]},"default":"\"None\"","go":"drops-zero"},
-    {"name":"name","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FindName"},
-    {"name":"nullBytePolicy","type":"string","limits":{"enum":["Ignore","Fail"]},"go":"drops-zero"},
-    {"name":"path","type":"string"},
-    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"conversionStrategy","type":"string","limits":{"enum":["Default","Unicode"]},"default":"\"Default\"","go":"drops-zero","goField":"ConversionStrategy ExternalSecretConversionStrategy"},
+    {"name":"decodingStrategy","type":"string","limits":{"enum":["Auto","Base64","Base64URL","None"]},"default":"\"None\"","go":"drops-zero","goField":"DecodingStrategy ExternalSecretDecodingStrategy"},
+    {"name":"name","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FindName","goField":"Name *FindName"},
+    {"name":"nullBytePolicy","type":"string","limits":{"enum":["Ignore","Fail"]},"go":"drops-zero","goField":"NullBytePolicy ExternalSecretNullBytePolicy"},
+    {"name":"path","type":"string","goField":"Path *string"},
+    {"name":"tags","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Tags map[string]string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretMetadata","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewrite","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"merge","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteMerge"},
-    {"name":"regexp","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteRegexp"},
-    {"name":"transform","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteTransform"},
+    {"name":"merge","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteMerge","goField":"Merge *ExternalSecretRewriteMerge"},
+    {"name":"regexp","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteRegexp","goField":"Regexp *ExternalSecretRewriteRegexp"},
+    {"name":"transform","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteTransform","goField":"Transform *ExternalSecretRewriteTransform"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteMerge","type":"object","fields":[
-    {"name":"conflictPolicy","type":"string","limits":{"enum":["Ignore","Error"]},"default":"\"Error\"","go":"drops-zero"},
-    {"name":"into","type":"string","default":"\"\"","go":"drops-zero"},
-    {"name":"priority","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"priorityPolicy","type":"string","limits":{"enum":["IgnoreNotFound","Strict"]},"default":"\"Strict\"","go":"drops-zero"},
-    {"name":"strategy","type":"string","limits":{"enum":["Extract","JSON"]},"default":"\"Extract\"","go":"drops-zero"},
+    {"name":"conflictPolicy","type":"string","limits":{"enum":["Ignore","Error"]},"default":"\"Error\"","go":"drops-zero","goField":"ConflictPolicy ExternalSecretRewriteMergeConflictPolicy"},
+    {"name":"into","type":"string","default":"\"\"","go":"drops-zero","goField":"Into string"},
+    {"name":"priority","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Priority []string"},
+    {"name":"priorityPolicy","type":"string","limits":{"enum":["IgnoreNotFound","Strict"]},"default":"\"Strict\"","go":"drops-zero","goField":"PriorityPolicy ExternalSecretRewriteMergePriorityPolicy"},
+    {"name":"strategy","type":"string","limits":{"enum":["Extract","JSON"]},"default":"\"Extract\"","go":"drops-zero","goField":"Strategy ExternalSecretRewriteMergeStrategy"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteRegexp","type":"object","fields":[
-    {"name":"source","type":"string","required":true,"writes":"\"\""},
-    {"name":"target","type":"string","required":true,"writes":"\"\""},
+    {"name":"source","type":"string","required":true,"writes":"\"\"","goField":"Source string"},
+    {"name":"target","type":"string","required":true,"writes":"\"\"","goField":"Target string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteTransform","type":"object","fields":[
-    {"name":"template","type":"string","required":true,"writes":"\"\""},
+    {"name":"template","type":"string","required":true,"writes":"\"\"","goField":"Template string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSpec","type":"object","fields":[
-    {"name":"data","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretData"},"go":"drops-zero"},
-    {"name":"dataFrom","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataFromRemoteRef"},"go":"drops-zero"},
-    {"name":"refreshInterval","type":"string","default":"\"1h0m0s\"","go":"self-coded"},
-    {"name":"refreshPolicy","type":"string","limits":{"enum":["CreatedOnce","Periodic","OnChange"]},"go":"drops-zero"},
-    {"name":"secretStoreRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRef","writes":"{}"},
-    {"name":"syncWindows","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSyncWindows"},
-    {"name":"target","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTarget","default":"{\"creationPolicy\":\"Owner\",\"deletionPolicy\":\"Retain\"}","writes":"{}"},
+    {"name":"data","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretData"},"go":"drops-zero","goField":"Data []ExternalSecretData"},
+    {"name":"dataFrom","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretDataFromRemoteRef"},"go":"drops-zero","goField":"DataFrom []ExternalSecretDataFromRemoteRef"},
+    {"name":"refreshInterval","type":"string","default":"\"1h0m0s\"","go":"self-coded","goField":"RefreshInterval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"refreshPolicy","type":"string","limits":{"enum":["CreatedOnce","Periodic","OnChange"]},"go":"drops-zero","goField":"RefreshPolicy ExternalSecretRefreshPolicy"},
+    {"name":"secretStoreRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRef","writes":"{}","goField":"SecretStoreRef SecretStoreRef"},
+    {"name":"syncWindows","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSyncWindows","goField":"SyncWindows *ExternalSecretSyncWindows"},
+    {"name":"target","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTarget","default":"{\"creationPolicy\":\"Owner\",\"deletionPolicy\":\"Retain\"}","writes":"{}","goField":"Target ExternalSecretTarget"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretStatus","type":"object","fields":[
-    {"name":"binding","ref":"k8s.io/api/core/v1.LocalObjectReference","writes":"{}"},
-    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretStatusCondition"},"go":"drops-zero"},
-    {"name":"refreshTime","type":"string","format":"date-time","nullable":true,"writes":"null"},
-    {"name":"syncedResourceVersion","type":"string","go":"drops-zero"},
+    {"name":"binding","ref":"k8s.io/api/core/v1.LocalObjectReference","writes":"{}","goField":"Binding k8s.io/api/core/v1.LocalObjectReference"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretStatusCondition"},"go":"drops-zero","goField":"Conditions []ExternalSecretStatusCondition"},
+    {"name":"refreshTime","type":"string","format":"date-time","nullable":true,"writes":"null","goField":"RefreshTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"syncedResourceVersion","type":"string","go":"drops-zero","goField":"SyncedResourceVersion string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretStatusCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"enum":["Ready","Deleted"]},"required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","limits":{"enum":["Ready","Deleted"]},"required":true,"writes":"\"\"","goField":"Type ExternalSecretConditionType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSyncWindowEntry","type":"object","fields":[
-    {"name":"duration","type":"string","required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"schedule","type":"string","limits":{"pattern":"^(@(annually|yearly|monthly|weekly|daily|midnight|hourly)|@every [^\\s]+.*|[^\\s]+( [^\\s]+){4})$","minLength":1},"required":true,"writes":"\"\""},
+    {"name":"duration","type":"string","required":true,"go":"self-coded","writes":"\"0s\"","goField":"Duration k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"schedule","type":"string","limits":{"pattern":"^(@(annually|yearly|monthly|weekly|daily|midnight|hourly)|@every [^\\s]+.*|[^\\s]+( [^\\s]+){4})$","minLength":1},"required":true,"writes":"\"\"","goField":"Schedule string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSyncWindows","type":"object","fields":[
-    {"name":"kind","type":"string","limits":{"enum":["allow","deny"]},"required":true,"writes":"\"\""},
-    {"name":"windows","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSyncWindowEntry"},"limits":{"minItems":1},"required":true,"writes":"null"},
+    {"name":"kind","type":"string","limits":{"enum":["allow","deny"]},"required":true,"writes":"\"\"","goField":"Kind ExternalSecretSyncWindowKind"},
+    {"name":"windows","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretSyncWindowEntry"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"Windows []ExternalSecretSyncWindowEntry"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTarget","type":"object","fields":[
-    {"name":"creationPolicy","type":"string","limits":{"enum":["Owner","Orphan","Merge","None"]},"default":"\"Owner\"","go":"drops-zero"},
-    {"name":"deletionPolicy","type":"string","limits":{"enum":["Delete","Merge","Retain"]},"default":"\"Retain\"","go":"drops-zero"},
-    {"name":"immutable","type":"boolean","go":"drops-zero"},
-    {"name":"manifest","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ManifestReference"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"template","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplate"},
+    {"name":"creationPolicy","type":"string","limits":{"enum":["Owner","Orphan","Merge","None"]},"default":"\"Owner\"","go":"drops-zero","goField":"CreationPolicy ExternalSecretCreationPolicy"},
+    {"name":"deletionPolicy","type":"string","limits":{"enum":["Delete","Merge","Retain"]},"default":"\"Retain\"","go":"drops-zero","goField":"DeletionPolicy ExternalSecretDeletionPolicy"},
+    {"name":"immutable","type":"boolean","go":"drops-zero","goField":"Immutable bool"},
+    {"name":"manifest","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ManifestReference","goField":"Manifest *ManifestReference"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Name string"},
+    {"name":"template","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplate","goField":"Template *ExternalSecretTemplate"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplate","type":"object","fields":[
-    {"name":"data","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"engineVersion","type":"string","limits":{"enum":["v2"]},"default":"\"v2\"","go":"drops-zero"},
-    {"name":"mergePolicy","type":"string","limits":{"enum":["Replace","Merge"]},"default":"\"Replace\"","go":"drops-zero"},
-    {"name":"metadata","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplateMetadata","writes":"{}"},
-    {"name":"templateFrom","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateFrom"},"go":"drops-zero"},
-    {"name":"type","type":"string","go":"drops-zero"},
+    {"name":"data","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Data map[string]string"},
+    {"name":"engineVersion","type":"string","limits":{"enum":["v2"]},"default":"\"v2\"","go":"drops-zero","goField":"EngineVersion TemplateEngineVersion"},
+    {"name":"mergePolicy","type":"string","limits":{"enum":["Replace","Merge"]},"default":"\"Replace\"","go":"drops-zero","goField":"MergePolicy TemplateMergePolicy"},
+    {"name":"metadata","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplateMetadata","writes":"{}","goField":"Metadata ExternalSecretTemplateMetadata"},
+    {"name":"templateFrom","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateFrom"},"go":"drops-zero","goField":"TemplateFrom []TemplateFrom"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type k8s.io/api/core/v1.SecretType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplateMetadata","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"finalizers","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"finalizers","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Finalizers []string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FakeProvider","type":"object","fields":[
-    {"name":"data","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FakeProviderData"},"required":true,"writes":"null"},
-    {"name":"validationResult","type":"integer","narrow":"uint8"},
+    {"name":"data","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FakeProviderData"},"required":true,"writes":"null","goField":"Data []FakeProviderData"},
+    {"name":"validationResult","type":"integer","narrow":"uint8","goField":"ValidationResult *ValidationResult"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FakeProviderData","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","required":true,"writes":"\"\""},
-    {"name":"version","type":"string","go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"value","type":"string","required":true,"writes":"\"\"","goField":"Value string"},
+    {"name":"version","type":"string","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FetchingPolicy","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"byID","type":"object"},
-    {"name":"byName","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ByName"},
+    {"name":"byID","type":"object","goField":"ByID *ByID"},
+    {"name":"byName","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ByName","goField":"ByName *ByName"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FindName","type":"object","fields":[
-    {"name":"regexp","type":"string","go":"drops-zero"},
+    {"name":"regexp","type":"string","go":"drops-zero","goField":"RegExp string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FortanixProvider","type":"object","fields":[
-    {"name":"apiKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FortanixProviderSecretRef"},
-    {"name":"apiUrl","type":"string","go":"drops-zero"},
+    {"name":"apiKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FortanixProviderSecretRef","goField":"APIKey *FortanixProviderSecretRef"},
+    {"name":"apiUrl","type":"string","go":"drops-zero","goField":"APIURL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FortanixProviderSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuthSecretRef"},
-    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentity"},
-    {"name":"workloadIdentityFederation","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentityFederation"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuthSecretRef","goField":"SecretRef *GCPSMAuthSecretRef"},
+    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentity","goField":"WorkloadIdentity *GCPWorkloadIdentity"},
+    {"name":"workloadIdentityFederation","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentityFederation","goField":"WorkloadIdentityFederation *GCPWorkloadIdentityFederation"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuthSecretRef","type":"object","fields":[
-    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretAccessKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuth","writes":"{}"},
-    {"name":"location","type":"string","go":"drops-zero"},
-    {"name":"projectID","type":"string","go":"drops-zero"},
-    {"name":"secretVersionSelectionPolicy","type":"string","default":"\"LatestOrFail\"","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuth","writes":"{}","goField":"Auth GCPSMAuth"},
+    {"name":"location","type":"string","go":"drops-zero","goField":"Location string"},
+    {"name":"projectID","type":"string","go":"drops-zero","goField":"ProjectID string"},
+    {"name":"secretVersionSelectionPolicy","type":"string","default":"\"LatestOrFail\"","go":"drops-zero","goField":"SecretVersionSelectionPolicy SecretVersionSelectionPolicy"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentity","type":"object","fields":[
-    {"name":"clusterLocation","type":"string","go":"drops-zero"},
-    {"name":"clusterName","type":"string","go":"drops-zero"},
-    {"name":"clusterProjectID","type":"string","go":"drops-zero"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}"},
+    {"name":"clusterLocation","type":"string","go":"drops-zero","goField":"ClusterLocation string"},
+    {"name":"clusterName","type":"string","go":"drops-zero","goField":"ClusterName string"},
+    {"name":"clusterProjectID","type":"string","go":"drops-zero","goField":"ClusterProjectID string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}","goField":"ServiceAccountRef github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentityFederation","type":"object","fields":[
-    {"name":"audience","type":"string","go":"drops-zero"},
-    {"name":"awsSecurityCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AwsCredentialsConfig"},
-    {"name":"credConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConfigMapReference"},
-    {"name":"externalTokenEndpoint","type":"string","go":"drops-zero"},
-    {"name":"gcpServiceAccountEmail","type":"string","limits":{"pattern":"^.*@.*\\.iam\\.gserviceaccount\\.com$","minLength":1},"go":"drops-zero"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"audience","type":"string","go":"drops-zero","goField":"Audience string"},
+    {"name":"awsSecurityCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AwsCredentialsConfig","goField":"AwsSecurityCredentials *AwsCredentialsConfig"},
+    {"name":"credConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConfigMapReference","goField":"CredConfig *ConfigMapReference"},
+    {"name":"externalTokenEndpoint","type":"string","go":"drops-zero","goField":"ExternalTokenEndpoint string"},
+    {"name":"gcpServiceAccountEmail","type":"string","limits":{"pattern":"^.*@.*\\.iam\\.gserviceaccount\\.com$","minLength":1},"go":"drops-zero","goField":"GCPServiceAccountEmail string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GcpIDTokenAuthCredentials","type":"object","fields":[
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GcpIamAuthCredentials","type":"object","fields":[
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"serviceAccountKeyFilePath","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"serviceAccountKeyFilePath","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ServiceAccountKeyFilePath github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef","type":"object","fields":[
-    {"name":"apiVersion","type":"string","default":"\"generators.external-secrets.io/v1alpha1\"","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["ACRAccessToken","BeyondtrustWorkloadCredentialsDynamicSecret","ClusterGenerator","CloudsmithAccessToken","ECRAuthorizationToken","Fake","GCRAccessToken","GithubAccessToken","GitlabDeployToken","QuayAccessToken","Password","SSHKey","STSSessionToken","UUID","VaultDynamicSecret","Webhook","Grafana","MFA"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","default":"\"generators.external-secrets.io/v1alpha1\"","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["ACRAccessToken","BeyondtrustWorkloadCredentialsDynamicSecret","ClusterGenerator","CloudsmithAccessToken","ECRAuthorizationToken","Fake","GCRAccessToken","GithubAccessToken","GitlabDeployToken","QuayAccessToken","Password","SSHKey","STSSessionToken","UUID","VaultDynamicSecret","Webhook","Grafana","MFA"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GithubAppAuth","type":"object","fields":[
-    {"name":"privateKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"privateKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"PrivateKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GithubProvider","type":"object","fields":[
-    {"name":"appID","type":"integer","format":"int64","required":true,"writes":"0"},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GithubAppAuth","required":true,"writes":"{}"},
-    {"name":"environment","type":"string","go":"drops-zero"},
-    {"name":"installationID","type":"integer","format":"int64","required":true,"writes":"0"},
-    {"name":"orgSecretVisibility","type":"string","limits":{"enum":["all","private"]},"go":"drops-zero"},
-    {"name":"organization","type":"string","required":true,"writes":"\"\""},
-    {"name":"repository","type":"string","go":"drops-zero"},
-    {"name":"uploadURL","type":"string","go":"drops-zero"},
-    {"name":"url","type":"string","default":"\"https://github.com/\"","go":"drops-zero"},
+    {"name":"appID","type":"integer","format":"int64","required":true,"writes":"0","goField":"AppID int64"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GithubAppAuth","required":true,"writes":"{}","goField":"Auth GithubAppAuth"},
+    {"name":"environment","type":"string","go":"drops-zero","goField":"Environment string"},
+    {"name":"installationID","type":"integer","format":"int64","required":true,"writes":"0","goField":"InstallationID int64"},
+    {"name":"orgSecretVisibility","type":"string","limits":{"enum":["all","private"]},"go":"drops-zero","goField":"OrgSecretVisibility string"},
+    {"name":"organization","type":"string","required":true,"writes":"\"\"","goField":"Organization string"},
+    {"name":"repository","type":"string","go":"drops-zero","goField":"Repository string"},
+    {"name":"uploadURL","type":"string","go":"drops-zero","goField":"UploadURL string"},
+    {"name":"url","type":"string","default":"\"https://github.com/\"","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabAuth","type":"object","fields":[
-    {"name":"SecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabSecretRef","required":true,"writes":"{}"},
+    {"name":"SecretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabSecretRef","required":true,"writes":"{}","goField":"SecretRef GitlabSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabAuth","required":true,"writes":"{}"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"environment","type":"string","go":"drops-zero"},
-    {"name":"groupIDs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"inheritFromGroups","type":"boolean","go":"drops-zero"},
-    {"name":"projectID","type":"string","go":"drops-zero"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabAuth","required":true,"writes":"{}","goField":"Auth GitlabAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"environment","type":"string","go":"drops-zero","goField":"Environment string"},
+    {"name":"groupIDs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"GroupIDs []string"},
+    {"name":"inheritFromGroups","type":"boolean","go":"drops-zero","goField":"InheritFromGroups bool"},
+    {"name":"projectID","type":"string","go":"drops-zero","goField":"ProjectID string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabSecretRef","type":"object","fields":[
-    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AccessToken github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuth","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"containerAuth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuthContainerAuth"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuthSecretRef"},
+    {"name":"containerAuth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuthContainerAuth","goField":"ContainerAuth *IBMAuthContainerAuth"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuthSecretRef","goField":"SecretRef *IBMAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuthContainerAuth","type":"object","fields":[
-    {"name":"iamEndpoint","type":"string","go":"drops-zero"},
-    {"name":"profile","type":"string","required":true,"writes":"\"\""},
-    {"name":"tokenLocation","type":"string","go":"drops-zero"},
+    {"name":"iamEndpoint","type":"string","go":"drops-zero","goField":"IAMEndpoint string"},
+    {"name":"profile","type":"string","required":true,"writes":"\"\"","goField":"Profile string"},
+    {"name":"tokenLocation","type":"string","go":"drops-zero","goField":"TokenLocation string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuthSecretRef","type":"object","fields":[
-    {"name":"iamEndpoint","type":"string","go":"drops-zero"},
-    {"name":"secretApiKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"iamEndpoint","type":"string","go":"drops-zero","goField":"IAMEndpoint string"},
+    {"name":"secretApiKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretAPIKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuth","required":true,"writes":"{}"},
-    {"name":"serviceUrl","type":"string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMAuth","required":true,"writes":"{}","goField":"Auth IBMAuth"},
+    {"name":"serviceUrl","type":"string","goField":"ServiceURL *string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.InfisicalAuth","type":"object","fields":[
-    {"name":"awsAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AwsAuthCredentials"},
-    {"name":"azureAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureAuthCredentials"},
-    {"name":"gcpIamAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GcpIamAuthCredentials"},
-    {"name":"gcpIdTokenAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GcpIDTokenAuthCredentials"},
-    {"name":"jwtAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.JwtAuthCredentials"},
-    {"name":"kubernetesAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesAuthCredentials"},
-    {"name":"ldapAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.LdapAuthCredentials"},
-    {"name":"ociAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OciAuthCredentials"},
-    {"name":"tokenAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TokenAuthCredentials"},
-    {"name":"universalAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.UniversalAuthCredentials"},
+    {"name":"awsAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AwsAuthCredentials","goField":"AwsAuthCredentials *AwsAuthCredentials"},
+    {"name":"azureAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureAuthCredentials","goField":"AzureAuthCredentials *AzureAuthCredentials"},
+    {"name":"gcpIamAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GcpIamAuthCredentials","goField":"GcpIamAuthCredentials *GcpIamAuthCredentials"},
+    {"name":"gcpIdTokenAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GcpIDTokenAuthCredentials","goField":"GcpIDTokenAuthCredentials *GcpIDTokenAuthCredentials"},
+    {"name":"jwtAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.JwtAuthCredentials","goField":"JwtAuthCredentials *JwtAuthCredentials"},
+    {"name":"kubernetesAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesAuthCredentials","goField":"KubernetesAuthCredentials *KubernetesAuthCredentials"},
+    {"name":"ldapAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.LdapAuthCredentials","goField":"LdapAuthCredentials *LdapAuthCredentials"},
+    {"name":"ociAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OciAuthCredentials","goField":"OciAuthCredentials *OciAuthCredentials"},
+    {"name":"tokenAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TokenAuthCredentials","goField":"TokenAuthCredentials *TokenAuthCredentials"},
+    {"name":"universalAuthCredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.UniversalAuthCredentials","goField":"UniversalAuthCredentials *UniversalAuthCredentials"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.InfisicalProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.InfisicalAuth","required":true,"writes":"{}"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"hostAPI","type":"string","default":"\"https://app.infisical.com/api\"","go":"drops-zero"},
-    {"name":"secretsScope","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.MachineIdentityScopeInWorkspace","required":true,"writes":"{}"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.InfisicalAuth","required":true,"writes":"{}","goField":"Auth InfisicalAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"hostAPI","type":"string","default":"\"https://app.infisical.com/api\"","go":"drops-zero","goField":"HostAPI string"},
+    {"name":"secretsScope","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.MachineIdentityScopeInWorkspace","required":true,"writes":"{}","goField":"SecretsScope MachineIdentityScopeInWorkspace"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IntegrationInfo","type":"object","fields":[
-    {"name":"name","type":"string","default":"\"1Password SDK\"","go":"drops-zero"},
-    {"name":"version","type":"string","default":"\"v1.0.0\"","go":"drops-zero"},
+    {"name":"name","type":"string","default":"\"1Password SDK\"","go":"drops-zero","goField":"Name string"},
+    {"name":"version","type":"string","default":"\"v1.0.0\"","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.JwtAuthCredentials","type":"object","fields":[
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"JWT github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KeeperSecurityProvider","type":"object","fields":[
-    {"name":"authRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"folderID","type":"string","required":true,"writes":"\"\""},
-    {"name":"getByTitleFallback","type":"boolean","go":"drops-zero"},
+    {"name":"authRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Auth github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"folderID","type":"string","required":true,"writes":"\"\"","goField":"FolderID string"},
+    {"name":"getByTitleFallback","type":"boolean","go":"drops-zero","goField":"GetByTitleFallback bool"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesAuth","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"cert","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CertAuth"},
-    {"name":"serviceAccount","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
-    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TokenAuth"},
+    {"name":"cert","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CertAuth","goField":"Cert *CertAuth"},
+    {"name":"serviceAccount","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccount *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TokenAuth","goField":"Token *TokenAuth"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesAuthCredentials","type":"object","fields":[
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"serviceAccountTokenPath","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"serviceAccountTokenPath","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"ServiceAccountTokenPath github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesAuth"},
-    {"name":"authRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"remoteNamespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"default":"\"default\"","go":"drops-zero"},
-    {"name":"server","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesServer","writes":"{}"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesAuth","goField":"Auth *KubernetesAuth"},
+    {"name":"authRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"AuthRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"remoteNamespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"default":"\"default\"","go":"drops-zero","goField":"RemoteNamespace string"},
+    {"name":"server","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesServer","writes":"{}","goField":"Server KubernetesServer"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesServer","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"url","type":"string","default":"\"kubernetes.default\"","go":"drops-zero"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"url","type":"string","default":"\"kubernetes.default\"","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.LdapAuthCredentials","type":"object","fields":[
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"ldapPassword","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"ldapUsername","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"ldapPassword","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"LDAPPassword github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"ldapUsername","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"LDAPUsername github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.MachineIdentityScopeInWorkspace","type":"object","fields":[
-    {"name":"environmentSlug","type":"string","required":true,"writes":"\"\""},
-    {"name":"expandSecretReferences","type":"boolean","default":"true","go":"drops-zero"},
-    {"name":"organizationSlug","type":"string","writes":"\"\""},
-    {"name":"projectSlug","type":"string","required":true,"writes":"\"\""},
-    {"name":"recursive","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"secretsPath","type":"string","default":"\"/\"","go":"drops-zero"},
+    {"name":"environmentSlug","type":"string","required":true,"writes":"\"\"","goField":"EnvironmentSlug string"},
+    {"name":"expandSecretReferences","type":"boolean","default":"true","go":"drops-zero","goField":"ExpandSecretReferences bool"},
+    {"name":"organizationSlug","type":"string","writes":"\"\"","goField":"OrganizationSlug string"},
+    {"name":"projectSlug","type":"string","required":true,"writes":"\"\"","goField":"ProjectSlug string"},
+    {"name":"recursive","type":"boolean","default":"false","go":"drops-zero","goField":"Recursive bool"},
+    {"name":"secretsPath","type":"string","default":"\"/\"","go":"drops-zero","goField":"SecretsPath string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ManifestReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Kind string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NTLMProtocol","type":"object","fields":[
-    {"name":"passwordSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"usernameSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"passwordSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Password github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"usernameSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"UserName github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusAuth","type":"object","fields":[
-    {"name":"serviceAccountCredsSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"serviceAccountCredsSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"ServiceAccountCreds github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"Token github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ],"rules":[
     {"rule":"has(self.serviceAccountCredsSecretRef) || has(self.tokenSecretRef)","message":"either serviceAccountCredsSecretRef or tokenSecretRef must be set"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusCAProvider","type":"object","fields":[
-    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"Certificate github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusMysteryboxProvider","type":"object","fields":[
-    {"name":"apiDomain","type":"string","required":true,"writes":"\"\""},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusAuth","required":true,"writes":"{}"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusCAProvider"},
+    {"name":"apiDomain","type":"string","required":true,"writes":"\"\"","goField":"APIDomain string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusAuth","required":true,"writes":"{}","goField":"Auth NebiusAuth"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusCAProvider","goField":"CAProvider *NebiusCAProvider"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokAuth","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"apiKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokProviderSecretRef"},
+    {"name":"apiKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokProviderSecretRef","goField":"APIKey *NgrokProviderSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokProvider","type":"object","fields":[
-    {"name":"apiUrl","type":"string","default":"\"https://api.ngrok.com\"","go":"drops-zero"},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokAuth","required":true,"writes":"{}"},
-    {"name":"vault","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokVault","required":true,"writes":"{}"},
+    {"name":"apiUrl","type":"string","default":"\"https://api.ngrok.com\"","go":"drops-zero","goField":"APIURL string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokAuth","required":true,"writes":"{}","goField":"Auth NgrokAuth"},
+    {"name":"vault","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokVault","required":true,"writes":"{}","goField":"Vault NgrokVault"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokProviderSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokVault","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OciAuthCredentials","type":"object","fields":[
-    {"name":"fingerprint","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"privateKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"privateKeyPassphrase","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"region","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"tenancyId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"userId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"fingerprint","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Fingerprint github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"identityId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"IdentityID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"privateKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"PrivateKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"privateKeyPassphrase","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"PrivateKeyPassphrase github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"region","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Region github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"tenancyId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"TenancyID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"userId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"UserID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnboardbaseAuthSecretRef","type":"object","fields":[
-    {"name":"apiKeyRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"passcodeRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"apiKeyRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"OnboardbaseAPIKeyRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"passcodeRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"OnboardbasePasscodeRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnboardbaseProvider","type":"object","fields":[
-    {"name":"apiHost","type":"string","required":true,"default":"\"https://public.onboardbase.com/api/v1/\"","writes":"\"\""},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnboardbaseAuthSecretRef","required":true,"writes":"null"},
-    {"name":"environment","type":"string","required":true,"default":"\"development\"","writes":"\"\""},
-    {"name":"project","type":"string","required":true,"default":"\"development\"","writes":"\"\""},
+    {"name":"apiHost","type":"string","required":true,"default":"\"https://public.onboardbase.com/api/v1/\"","writes":"\"\"","goField":"APIHost string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnboardbaseAuthSecretRef","required":true,"writes":"null","goField":"Auth *OnboardbaseAuthSecretRef"},
+    {"name":"environment","type":"string","required":true,"default":"\"development\"","writes":"\"\"","goField":"Environment string"},
+    {"name":"project","type":"string","required":true,"default":"\"development\"","writes":"\"\"","goField":"Project string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordAuthSecretRef","required":true,"writes":"null"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordAuthSecretRef","required":true,"writes":"null","goField":"SecretRef *OnePasswordAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordAuthSecretRef","type":"object","fields":[
-    {"name":"connectTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"connectTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ConnectToken github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordAuth","required":true,"writes":"null"},
-    {"name":"connectHost","type":"string","required":true,"writes":"\"\""},
-    {"name":"vaults","type":"object","values":{"type":"integer"},"required":true,"writes":"null"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordAuth","required":true,"writes":"null","goField":"Auth *OnePasswordAuth"},
+    {"name":"connectHost","type":"string","required":true,"writes":"\"\"","goField":"ConnectHost string"},
+    {"name":"vaults","type":"object","values":{"type":"integer"},"required":true,"writes":"null","goField":"Vaults map[string]int"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordSDKAuth","type":"object","fields":[
-    {"name":"serviceAccountSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"serviceAccountSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ServiceAccountSecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordSDKProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordSDKAuth","required":true,"writes":"null"},
-    {"name":"cache","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CacheConfig"},
-    {"name":"integrationInfo","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IntegrationInfo"},
-    {"name":"vault","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordSDKAuth","required":true,"writes":"null","goField":"Auth *OnePasswordSDKAuth"},
+    {"name":"cache","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CacheConfig","goField":"Cache *CacheConfig"},
+    {"name":"integrationInfo","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IntegrationInfo","goField":"IntegrationInfo *IntegrationInfo"},
+    {"name":"vault","type":"string","required":true,"writes":"\"\"","goField":"Vault string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoAppRole","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"default":"\"approle\"","writes":"\"\""},
-    {"name":"roleId","type":"string","limits":{"minLength":1},"go":"drops-zero"},
-    {"name":"roleRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"path","type":"string","required":true,"default":"\"approle\"","writes":"\"\"","goField":"Path string"},
+    {"name":"roleId","type":"string","limits":{"minLength":1},"go":"drops-zero","goField":"RoleID string"},
+    {"name":"roleRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"RoleRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ],"rules":[
     {"rule":"(has(self.roleId)?1:0)+(has(self.roleRef)?1:0) == 1","message":"exactly one of the fields in [roleId roleRef] must be set"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoAuth","type":"object","fields":[
-    {"name":"appRole","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoAppRole"},
-    {"name":"namespace","type":"string"},
-    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"userPass","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoUserPassAuth"},
+    {"name":"appRole","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoAppRole","goField":"AppRole *OpenBaoAppRole"},
+    {"name":"namespace","type":"string","goField":"Namespace *string"},
+    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"TokenSecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"userPass","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoUserPassAuth","goField":"UserPass *OpenBaoUserPassAuth"},
   ],"rules":[
     {"rule":"(has(self.appRole)?1:0)+(has(self.tokenSecretRef)?1:0)+(has(self.userPass)?1:0) == 1","message":"exactly one of the fields in [appRole tokenSecretRef userPass] must be set"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoAuth"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"namespace","type":"string"},
-    {"name":"path","type":"string"},
-    {"name":"server","type":"string","required":true,"writes":"\"\""},
-    {"name":"version","type":"string","limits":{"enum":["v1","v2"]},"default":"\"v2\"","writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoAuth","goField":"Auth *OpenBaoAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"namespace","type":"string","goField":"Namespace *string"},
+    {"name":"path","type":"string","goField":"Path *string"},
+    {"name":"server","type":"string","required":true,"writes":"\"\"","goField":"Server string"},
+    {"name":"version","type":"string","limits":{"enum":["v1","v2"]},"default":"\"v2\"","writes":"\"\"","goField":"Version OpenBaoKVStoreVersion"},
   ],"rules":[
     {"rule":"(has(self.caBundle)?1:0)+(has(self.caProvider)?1:0) <= 1","message":"at most one of the fields in [caBundle caProvider] may be set"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoUserPassAuth","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"default":"\"userpass\"","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"username","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","required":true,"default":"\"userpass\"","writes":"\"\"","goField":"Path string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"username","type":"string","required":true,"writes":"\"\"","goField":"Username string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleSecretRef","required":true,"writes":"{}"},
-    {"name":"tenancy","type":"string","required":true,"writes":"\"\""},
-    {"name":"user","type":"string","required":true,"writes":"\"\""},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleSecretRef","required":true,"writes":"{}","goField":"SecretRef OracleSecretRef"},
+    {"name":"tenancy","type":"string","required":true,"writes":"\"\"","goField":"Tenancy string"},
+    {"name":"user","type":"string","required":true,"writes":"\"\"","goField":"User string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleAuth"},
-    {"name":"compartment","type":"string","go":"drops-zero"},
-    {"name":"encryptionKey","type":"string","go":"drops-zero"},
-    {"name":"principalType","type":"string","limits":{"enum":["","UserPrincipal","InstancePrincipal","Workload"]},"go":"drops-zero"},
-    {"name":"region","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
-    {"name":"vault","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleAuth","goField":"Auth *OracleAuth"},
+    {"name":"compartment","type":"string","go":"drops-zero","goField":"Compartment string"},
+    {"name":"encryptionKey","type":"string","go":"drops-zero","goField":"EncryptionKey string"},
+    {"name":"principalType","type":"string","limits":{"enum":["","UserPrincipal","InstancePrincipal","Workload"]},"go":"drops-zero","goField":"PrincipalType OraclePrincipalType"},
+    {"name":"region","type":"string","required":true,"writes":"\"\"","goField":"Region string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"vault","type":"string","required":true,"writes":"\"\"","goField":"Vault string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleSecretRef","type":"object","fields":[
-    {"name":"fingerprint","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"privatekey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"fingerprint","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Fingerprint github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"privatekey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"PrivateKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhAuth","type":"object","fields":[
-    {"name":"mtls","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhClientMTLS"},
-    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhClientToken"},
+    {"name":"mtls","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhClientMTLS","goField":"ClientMTLS *OvhClientMTLS"},
+    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhClientToken","goField":"ClientToken *OvhClientToken"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhClientMTLS","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"keySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientCertificate github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"keySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhClientToken","type":"object","fields":[
-    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientTokenSecret github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhAuth","required":true,"writes":"{}"},
-    {"name":"casRequired","type":"boolean"},
-    {"name":"okmsTimeout","type":"integer","format":"int32","limits":{"minimum":1},"default":"30"},
-    {"name":"okmsid","type":"string","required":true,"writes":"\"\""},
-    {"name":"server","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhAuth","required":true,"writes":"{}","goField":"Auth OvhAuth"},
+    {"name":"casRequired","type":"boolean","goField":"CasRequired *bool"},
+    {"name":"okmsTimeout","type":"integer","format":"int32","limits":{"minimum":1},"default":"30","goField":"OkmsTimeout *uint32"},
+    {"name":"okmsid","type":"string","required":true,"writes":"\"\"","goField":"OkmsID string"},
+    {"name":"server","type":"string","required":true,"writes":"\"\"","goField":"Server string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PassboltAuth","type":"object","fields":[
-    {"name":"passwordSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null"},
-    {"name":"privateKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null"},
+    {"name":"passwordSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null","goField":"PasswordSecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"privateKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"null","goField":"PrivateKeySecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PassboltProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PassboltAuth","required":true,"writes":"null"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"host","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PassboltAuth","required":true,"writes":"null","goField":"Auth *PassboltAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"host","type":"string","required":true,"writes":"\"\"","goField":"Host string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotSecretRef","required":true,"writes":"{}"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotSecretRef","required":true,"writes":"{}","goField":"SecretRef PasswordDepotSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotAuth","required":true,"writes":"{}"},
-    {"name":"database","type":"string","required":true,"writes":"\"\""},
-    {"name":"host","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotAuth","required":true,"writes":"{}","goField":"Auth PasswordDepotAuth"},
+    {"name":"database","type":"string","required":true,"writes":"\"\"","goField":"Database string"},
+    {"name":"host","type":"string","required":true,"writes":"\"\"","goField":"Host string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotSecretRef","type":"object","fields":[
-    {"name":"credentials","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"credentials","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"Credentials github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderAuthSecretRef"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderAuthSecretRef","goField":"SecretRef *PreviderAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderAuthSecretRef","type":"object","fields":[
-    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AccessToken github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderAuth","required":true,"writes":"{}"},
-    {"name":"baseUri","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderAuth","required":true,"writes":"{}","goField":"Auth PreviderAuth"},
+    {"name":"baseUri","type":"string","go":"drops-zero","goField":"BaseURI string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiAuth","type":"object","fields":[
-    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProviderSecretRef"},
-    {"name":"oidcConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiOIDCAuth"},
+    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProviderSecretRef","goField":"AccessToken *PulumiProviderSecretRef"},
+    {"name":"oidcConfig","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiOIDCAuth","goField":"OIDCConfig *PulumiOIDCAuth"},
   ],"rules":[
     {"rule":"(has(self.accessToken) && !has(self.oidcConfig)) || (!has(self.accessToken) && has(self.oidcConfig))","message":"Exactly one of 'accessToken' or 'oidcConfig' must be specified"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiOIDCAuth","type":"object","fields":[
-    {"name":"expirationSeconds","type":"integer","format":"int64","limits":{"minimum":600},"default":"600"},
-    {"name":"organization","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}"},
+    {"name":"expirationSeconds","type":"integer","format":"int64","limits":{"minimum":600},"default":"600","goField":"ExpirationSeconds *int64"},
+    {"name":"organization","type":"string","required":true,"writes":"\"\"","goField":"Organization string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}","goField":"ServiceAccountRef github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProvider","type":"object","fields":[
-    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProviderSecretRef"},
-    {"name":"apiUrl","type":"string","default":"\"https://api.pulumi.com/api/esc\"","go":"drops-zero"},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiAuth"},
-    {"name":"environment","type":"string","required":true,"writes":"\"\""},
-    {"name":"organization","type":"string","required":true,"writes":"\"\""},
-    {"name":"project","type":"string","required":true,"writes":"\"\""},
+    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProviderSecretRef","goField":"AccessToken *PulumiProviderSecretRef"},
+    {"name":"apiUrl","type":"string","default":"\"https://api.pulumi.com/api/esc\"","go":"drops-zero","goField":"APIURL string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiAuth","goField":"Auth *PulumiAuth"},
+    {"name":"environment","type":"string","required":true,"writes":"\"\"","goField":"Environment string"},
+    {"name":"organization","type":"string","required":true,"writes":"\"\"","goField":"Organization string"},
+    {"name":"project","type":"string","required":true,"writes":"\"\"","goField":"Project string"},
   ],"rules":[
     {"rule":"(has(self.auth) && !has(self.accessToken)) || (!has(self.auth) && has(self.accessToken))","message":"Exactly one of 'auth' or deprecated 'accessToken' must be specified"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProviderSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProvider","type":"object","fields":[
-    {"name":"accessKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProviderSecretRef","required":true,"writes":"null"},
-    {"name":"apiUrl","type":"string","go":"drops-zero"},
-    {"name":"projectId","type":"string","required":true,"writes":"\"\""},
-    {"name":"region","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProviderSecretRef","required":true,"writes":"null"},
+    {"name":"accessKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProviderSecretRef","required":true,"writes":"null","goField":"AccessKey *ScalewayProviderSecretRef"},
+    {"name":"apiUrl","type":"string","go":"drops-zero","goField":"APIURL string"},
+    {"name":"projectId","type":"string","required":true,"writes":"\"\"","goField":"ProjectID string"},
+    {"name":"region","type":"string","required":true,"writes":"\"\"","goField":"Region string"},
+    {"name":"secretKey","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProviderSecretRef","required":true,"writes":"null","goField":"SecretKey *ScalewayProviderSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProviderSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretReference","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"go":"drops-zero"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProvider","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"domain","type":"string","go":"drops-zero"},
-    {"name":"password","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProviderRef","required":true,"writes":"null"},
-    {"name":"serverURL","type":"string","required":true,"writes":"\"\""},
-    {"name":"username","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProviderRef","required":true,"writes":"null"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"domain","type":"string","go":"drops-zero","goField":"Domain string"},
+    {"name":"password","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProviderRef","required":true,"writes":"null","goField":"Password *SecretServerProviderRef"},
+    {"name":"serverURL","type":"string","required":true,"writes":"\"\"","goField":"ServerURL string"},
+    {"name":"username","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProviderRef","required":true,"writes":"null","goField":"Username *SecretServerProviderRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProviderRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStore","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreSpec","writes":"{}","goField":"Spec SecretStoreSpec"},
+    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatus","writes":"{}","goField":"Status SecretStoreStatus"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreProvider","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"akeyless","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessProvider"},
-    {"name":"aws","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSProvider"},
-    {"name":"azurekv","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureKVProvider"},
-    {"name":"barbican","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProvider"},
-    {"name":"beyondtrust","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustProvider"},
-    {"name":"beyondtrustworkloadcredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsProvider"},
-    {"name":"bitwardensecretsmanager","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerProvider"},
-    {"name":"chef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefProvider"},
-    {"name":"cloudrusm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CloudruSMProvider"},
-    {"name":"conjur","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurProvider"},
-    {"name":"delinea","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProvider"},
-    {"name":"doppler","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerProvider"},
-    {"name":"dvls","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSProvider"},
-    {"name":"fake","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FakeProvider"},
-    {"name":"fortanix","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FortanixProvider"},
-    {"name":"gcpsm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMProvider"},
-    {"name":"github","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GithubProvider"},
-    {"name":"gitlab","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabProvider"},
-    {"name":"ibm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMProvider"},
-    {"name":"infisical","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.InfisicalProvider"},
-    {"name":"keepersecurity","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KeeperSecurityProvider"},
-    {"name":"kubernetes","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesProvider"},
-    {"name":"nebiusmysterybox","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusMysteryboxProvider"},
-    {"name":"ngrok","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokProvider"},
-    {"name":"onboardbase","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnboardbaseProvider"},
-    {"name":"onepassword","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordProvider"},
-    {"name":"onepasswordSDK","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordSDKProvider"},
-    {"name":"openBao","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoProvider"},
-    {"name":"oracle","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleProvider"},
-    {"name":"ovh","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhProvider"},
-    {"name":"passbolt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PassboltProvider"},
-    {"name":"passworddepot","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotProvider"},
-    {"name":"previder","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderProvider"},
-    {"name":"pulumi","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProvider"},
-    {"name":"scaleway","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProvider"},
-    {"name":"secretserver","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProvider"},
-    {"name":"senhasegura","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SenhaseguraProvider"},
-    {"name":"vault","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultProvider"},
-    {"name":"volcengine","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineProvider"},
-    {"name":"webhook","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookProvider"},
-    {"name":"yandexcertificatemanager","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCertificateManagerProvider"},
-    {"name":"yandexlockbox","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexLockboxProvider"},
+    {"name":"akeyless","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AkeylessProvider","goField":"Akeyless *AkeylessProvider"},
+    {"name":"aws","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AWSProvider","goField":"AWS *AWSProvider"},
+    {"name":"azurekv","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureKVProvider","goField":"AzureKV *AzureKVProvider"},
+    {"name":"barbican","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BarbicanProvider","goField":"Barbican *BarbicanProvider"},
+    {"name":"beyondtrust","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustProvider","goField":"Beyondtrust *BeyondtrustProvider"},
+    {"name":"beyondtrustworkloadcredentials","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsProvider","goField":"BeyondtrustWorkloadCredentials *BeyondtrustWorkloadCredentialsProvider"},
+    {"name":"bitwardensecretsmanager","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BitwardenSecretsManagerProvider","goField":"BitwardenSecretsManager *BitwardenSecretsManagerProvider"},
+    {"name":"chef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ChefProvider","goField":"Chef *ChefProvider"},
+    {"name":"cloudrusm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CloudruSMProvider","goField":"CloudruSM *CloudruSMProvider"},
+    {"name":"conjur","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ConjurProvider","goField":"Conjur *ConjurProvider"},
+    {"name":"delinea","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DelineaProvider","goField":"Delinea *DelineaProvider"},
+    {"name":"doppler","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DopplerProvider","goField":"Doppler *DopplerProvider"},
+    {"name":"dvls","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.DVLSProvider","goField":"DVLS *DVLSProvider"},
+    {"name":"fake","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FakeProvider","goField":"Fake *FakeProvider"},
+    {"name":"fortanix","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FortanixProvider","goField":"Fortanix *FortanixProvider"},
+    {"name":"gcpsm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMProvider","goField":"GCPSM *GCPSMProvider"},
+    {"name":"github","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GithubProvider","goField":"Github *GithubProvider"},
+    {"name":"gitlab","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GitlabProvider","goField":"Gitlab *GitlabProvider"},
+    {"name":"ibm","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.IBMProvider","goField":"IBM *IBMProvider"},
+    {"name":"infisical","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.InfisicalProvider","goField":"Infisical *InfisicalProvider"},
+    {"name":"keepersecurity","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KeeperSecurityProvider","goField":"KeeperSecurity *KeeperSecurityProvider"},
+    {"name":"kubernetes","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.KubernetesProvider","goField":"Kubernetes *KubernetesProvider"},
+    {"name":"nebiusmysterybox","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NebiusMysteryboxProvider","goField":"NebiusMysterybox *NebiusMysteryboxProvider"},
+    {"name":"ngrok","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.NgrokProvider","goField":"Ngrok *NgrokProvider"},
+    {"name":"onboardbase","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnboardbaseProvider","goField":"Onboardbase *OnboardbaseProvider"},
+    {"name":"onepassword","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordProvider","goField":"OnePassword *OnePasswordProvider"},
+    {"name":"onepasswordSDK","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OnePasswordSDKProvider","goField":"OnePasswordSDK *OnePasswordSDKProvider"},
+    {"name":"openBao","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OpenBaoProvider","goField":"OpenBao *OpenBaoProvider"},
+    {"name":"oracle","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OracleProvider","goField":"Oracle *OracleProvider"},
+    {"name":"ovh","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.OvhProvider","goField":"OVHcloud *OvhProvider"},
+    {"name":"passbolt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PassboltProvider","goField":"Passbolt *PassboltProvider"},
+    {"name":"passworddepot","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PasswordDepotProvider","goField":"PasswordDepot *PasswordDepotProvider"},
+    {"name":"previder","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PreviderProvider","goField":"Previder *PreviderProvider"},
+    {"name":"pulumi","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.PulumiProvider","goField":"Pulumi *PulumiProvider"},
+    {"name":"scaleway","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ScalewayProvider","goField":"Scaleway *ScalewayProvider"},
+    {"name":"secretserver","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretServerProvider","goField":"SecretServer *SecretServerProvider"},
+    {"name":"senhasegura","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SenhaseguraProvider","goField":"Senhasegura *SenhaseguraProvider"},
+    {"name":"vault","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultProvider","goField":"Vault *VaultProvider"},
+    {"name":"volcengine","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineProvider","goField":"Volcengine *VolcengineProvider"},
+    {"name":"webhook","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookProvider","goField":"Webhook *WebhookProvider"},
+    {"name":"yandexcertificatemanager","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCertificateManagerProvider","goField":"YandexCertificateManager *YandexCertificateManagerProvider"},
+    {"name":"yandexlockbox","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexLockboxProvider","goField":"YandexLockbox *YandexLockboxProvider"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRef","type":"object","fields":[
-    {"name":"kind","type":"string","limits":{"enum":["SecretStore","ClusterSecretStore"]},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
+    {"name":"kind","type":"string","limits":{"enum":["SecretStore","ClusterSecretStore"]},"go":"drops-zero","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings","type":"object","fields":[
-    {"name":"maxRetries","type":"integer","format":"int32"},
-    {"name":"retryInterval","type":"string"},
+    {"name":"maxRetries","type":"integer","format":"int32","goField":"MaxRetries *int32"},
+    {"name":"retryInterval","type":"string","goField":"RetryInterval *string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreSpec","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStoreCondition"},"go":"drops-zero"},
-    {"name":"controller","type":"string","go":"drops-zero"},
-    {"name":"provider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreProvider","required":true,"writes":"null"},
-    {"name":"refreshInterval","type":"integer","go":"drops-zero"},
-    {"name":"retrySettings","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ClusterSecretStoreCondition"},"go":"drops-zero","goField":"Conditions []ClusterSecretStoreCondition"},
+    {"name":"controller","type":"string","go":"drops-zero","goField":"Controller string"},
+    {"name":"provider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreProvider","required":true,"writes":"null","goField":"Provider *SecretStoreProvider"},
+    {"name":"refreshInterval","type":"integer","go":"drops-zero","goField":"RefreshInterval int"},
+    {"name":"retrySettings","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings","goField":"RetrySettings *SecretStoreRetrySettings"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatus","type":"object","fields":[
-    {"name":"capabilities","type":"string","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatusCondition"},"go":"drops-zero"},
+    {"name":"capabilities","type":"string","go":"drops-zero","goField":"Capabilities SecretStoreCapabilities"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatusCondition"},"go":"drops-zero","goField":"Conditions []SecretStoreStatusCondition"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreStatusCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type SecretStoreConditionType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretsManager","type":"object","fields":[
-    {"name":"forceDeleteWithoutRecovery","type":"boolean","go":"drops-zero"},
-    {"name":"recoveryWindowInDays","type":"integer","format":"int64","go":"drops-zero"},
+    {"name":"forceDeleteWithoutRecovery","type":"boolean","go":"drops-zero","goField":"ForceDeleteWithoutRecovery bool"},
+    {"name":"recoveryWindowInDays","type":"integer","format":"int64","go":"drops-zero","goField":"RecoveryWindowInDays int64"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SenhaseguraAuth","type":"object","fields":[
-    {"name":"clientId","type":"string","required":true,"writes":"\"\""},
-    {"name":"clientSecretSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"clientId","type":"string","required":true,"writes":"\"\"","goField":"ClientID string"},
+    {"name":"clientSecretSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientSecret github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SenhaseguraProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SenhaseguraAuth","required":true,"writes":"{}"},
-    {"name":"ignoreSslCertificate","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"module","type":"string","required":true,"writes":"\"\""},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SenhaseguraAuth","required":true,"writes":"{}","goField":"Auth SenhaseguraAuth"},
+    {"name":"ignoreSslCertificate","type":"boolean","default":"false","go":"drops-zero","goField":"IgnoreSslCertificate bool"},
+    {"name":"module","type":"string","required":true,"writes":"\"\"","goField":"Module SenhaseguraModuleType"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.StoreGeneratorSourceRef","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"generatorRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef"},
-    {"name":"storeRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRef"},
+    {"name":"generatorRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef","goField":"GeneratorRef *GeneratorRef"},
+    {"name":"storeRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRef","goField":"SecretStoreRef *SecretStoreRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.StoreSourceRef","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"generatorRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef"},
-    {"name":"storeRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRef","writes":"{}"},
+    {"name":"generatorRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef","goField":"GeneratorRef *GeneratorRef"},
+    {"name":"storeRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRef","writes":"{}","goField":"SecretStoreRef SecretStoreRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.Tag","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"value","type":"string","required":true,"writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateFrom","type":"object","fields":[
-    {"name":"configMap","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRef"},
-    {"name":"literal","type":"string"},
-    {"name":"secret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRef"},
-    {"name":"target","type":"string","default":"\"Data\"","go":"drops-zero"},
-    {"name":"valuesDecodingStrategy","type":"string","limits":{"enum":["Auto","Base64","Base64URL","None"]},"default":"\"None\"","go":"drops-zero"},
+    {"name":"configMap","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRef","goField":"ConfigMap *TemplateRef"},
+    {"name":"literal","type":"string","goField":"Literal *string"},
+    {"name":"secret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRef","goField":"Secret *TemplateRef"},
+    {"name":"target","type":"string","default":"\"Data\"","go":"drops-zero","goField":"Target string"},
+    {"name":"valuesDecodingStrategy","type":"string","limits":{"enum":["Auto","Base64","Base64URL","None"]},"default":"\"None\"","go":"drops-zero","goField":"ValuesDecodingStrategy ExternalSecretDecodingStrategy"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRef","type":"object","fields":[
-    {"name":"items","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRefItem"},"required":true,"writes":"null"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"items","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRefItem"},"required":true,"writes":"null","goField":"Items []TemplateRefItem"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TemplateRefItem","type":"object","fields":[
-    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"templateAs","type":"string","limits":{"enum":["Values","KeysAndValues"]},"default":"\"Values\"","go":"drops-zero"},
+    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"templateAs","type":"string","limits":{"enum":["Values","KeysAndValues"]},"default":"\"Values\"","go":"drops-zero","goField":"TemplateAs TemplateScope"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TokenAuth","type":"object","fields":[
-    {"name":"bearerToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"bearerToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"BearerToken github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.TokenAuthCredentials","type":"object","fields":[
-    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"accessToken","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AccessToken github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.UniversalAuthCredentials","type":"object","fields":[
-    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"ClientSecret github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAppRole","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"default":"\"approle\"","writes":"\"\""},
-    {"name":"roleId","type":"string","go":"drops-zero"},
-    {"name":"roleRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"path","type":"string","required":true,"default":"\"approle\"","writes":"\"\"","goField":"Path string"},
+    {"name":"roleId","type":"string","go":"drops-zero","goField":"RoleID string"},
+    {"name":"roleRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"RoleRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAuth","type":"object","fields":[
-    {"name":"appRole","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAppRole"},
-    {"name":"cert","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultCertAuth"},
-    {"name":"gcp","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultGCPAuth"},
-    {"name":"iam","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultIamAuth"},
-    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultJwtAuth"},
-    {"name":"kubernetes","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultKubernetesAuth"},
-    {"name":"ldap","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultLdapAuth"},
-    {"name":"namespace","type":"string"},
-    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"userPass","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultUserPassAuth"},
+    {"name":"appRole","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAppRole","goField":"AppRole *VaultAppRole"},
+    {"name":"cert","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultCertAuth","goField":"Cert *VaultCertAuth"},
+    {"name":"gcp","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultGCPAuth","goField":"GCP *VaultGCPAuth"},
+    {"name":"iam","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultIamAuth","goField":"Iam *VaultIamAuth"},
+    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultJwtAuth","goField":"Jwt *VaultJwtAuth"},
+    {"name":"kubernetes","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultKubernetesAuth","goField":"Kubernetes *VaultKubernetesAuth"},
+    {"name":"ldap","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultLdapAuth","goField":"Ldap *VaultLdapAuth"},
+    {"name":"namespace","type":"string","goField":"Namespace *string"},
+    {"name":"tokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"TokenSecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"userPass","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultUserPassAuth","goField":"UserPass *VaultUserPassAuth"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAwsAuthSecretRef","type":"object","fields":[
-    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"sessionTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AccessKeyID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretAccessKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"sessionTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SessionToken *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAwsJWTAuth","type":"object","fields":[
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultCertAuth","type":"object","fields":[
-    {"name":"clientCert","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"path","type":"string","default":"\"cert\"","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"vaultRole","type":"string","go":"drops-zero"},
+    {"name":"clientCert","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"ClientCert github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"path","type":"string","default":"\"cert\"","writes":"\"\"","goField":"Path string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"vaultRole","type":"string","go":"drops-zero","goField":"VaultRole string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultCheckAndSet","type":"object","fields":[
-    {"name":"required","type":"boolean","go":"drops-zero"},
+    {"name":"required","type":"boolean","go":"drops-zero","goField":"Required bool"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultClientTLS","type":"object","fields":[
-    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"keySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"CertSecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"keySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"KeySecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultGCPAuth","type":"object","fields":[
-    {"name":"location","type":"string","go":"drops-zero"},
-    {"name":"path","type":"string","default":"\"gcp\"","go":"drops-zero"},
-    {"name":"projectID","type":"string","go":"drops-zero"},
-    {"name":"role","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuthSecretRef"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
-    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentity"},
+    {"name":"location","type":"string","go":"drops-zero","goField":"Location string"},
+    {"name":"path","type":"string","default":"\"gcp\"","go":"drops-zero","goField":"Path string"},
+    {"name":"projectID","type":"string","go":"drops-zero","goField":"ProjectID string"},
+    {"name":"role","type":"string","required":true,"writes":"\"\"","goField":"Role string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPSMAuthSecretRef","goField":"SecretRef *GCPSMAuthSecretRef"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentity","goField":"WorkloadIdentity *GCPWorkloadIdentity"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultIamAuth","type":"object","fields":[
-    {"name":"externalID","type":"string","go":"drops-zero"},
-    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAwsJWTAuth"},
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"region","type":"string","go":"drops-zero"},
-    {"name":"role","type":"string","go":"drops-zero"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAwsAuthSecretRef"},
-    {"name":"vaultAwsIamServerID","type":"string","go":"drops-zero"},
-    {"name":"vaultRole","type":"string","required":true,"writes":"\"\""},
+    {"name":"externalID","type":"string","go":"drops-zero","goField":"ExternalID string"},
+    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAwsJWTAuth","goField":"JWTAuth *VaultAwsJWTAuth"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"region","type":"string","go":"drops-zero","goField":"Region string"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"AWSIAMRole string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAwsAuthSecretRef","goField":"SecretRef *VaultAwsAuthSecretRef"},
+    {"name":"vaultAwsIamServerID","type":"string","go":"drops-zero","goField":"VaultAWSIAMServerID string"},
+    {"name":"vaultRole","type":"string","required":true,"writes":"\"\"","goField":"Role string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultJwtAuth","type":"object","fields":[
-    {"name":"kubernetesServiceAccountToken","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultKubernetesServiceAccountTokenAuth"},
-    {"name":"path","type":"string","required":true,"default":"\"jwt\"","writes":"\"\""},
-    {"name":"role","type":"string","go":"drops-zero"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"kubernetesServiceAccountToken","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultKubernetesServiceAccountTokenAuth","goField":"KubernetesServiceAccountToken *VaultKubernetesServiceAccountTokenAuth"},
+    {"name":"path","type":"string","required":true,"default":"\"jwt\"","writes":"\"\"","goField":"Path string"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"Role string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultKubernetesAuth","type":"object","fields":[
-    {"name":"mountPath","type":"string","required":true,"default":"\"kubernetes\"","writes":"\"\""},
-    {"name":"role","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"mountPath","type":"string","required":true,"default":"\"kubernetes\"","writes":"\"\"","goField":"Path string"},
+    {"name":"role","type":"string","required":true,"writes":"\"\"","goField":"Role string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SecretRef *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultKubernetesServiceAccountTokenAuth","type":"object","fields":[
-    {"name":"audiences","type":"array","items":{"type":"string"}},
-    {"name":"expirationSeconds","type":"integer","format":"int64"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}"},
+    {"name":"audiences","type":"array","items":{"type":"string"},"goField":"Audiences *[]string"},
+    {"name":"expirationSeconds","type":"integer","format":"int64","goField":"ExpirationSeconds *int64"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}","goField":"ServiceAccountRef github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultLdapAuth","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"default":"\"ldap\"","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"username","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","required":true,"default":"\"ldap\"","writes":"\"\"","goField":"Path string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"username","type":"string","required":true,"writes":"\"\"","goField":"Username string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAuth"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider"},
-    {"name":"checkAndSet","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultCheckAndSet"},
-    {"name":"forwardInconsistent","type":"boolean","go":"drops-zero"},
-    {"name":"headers","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"namespace","type":"string"},
-    {"name":"path","type":"string"},
-    {"name":"readYourWrites","type":"boolean","go":"drops-zero"},
-    {"name":"server","type":"string","required":true,"writes":"\"\""},
-    {"name":"tls","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultClientTLS","writes":"{}"},
-    {"name":"version","type":"string","limits":{"enum":["v1","v2"]},"default":"\"v2\"","writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultAuth","goField":"Auth *VaultAuth"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.CAProvider","goField":"CAProvider *CAProvider"},
+    {"name":"checkAndSet","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultCheckAndSet","goField":"CheckAndSet *VaultCheckAndSet"},
+    {"name":"forwardInconsistent","type":"boolean","go":"drops-zero","goField":"ForwardInconsistent bool"},
+    {"name":"headers","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Headers map[string]string"},
+    {"name":"namespace","type":"string","goField":"Namespace *string"},
+    {"name":"path","type":"string","goField":"Path *string"},
+    {"name":"readYourWrites","type":"boolean","go":"drops-zero","goField":"ReadYourWrites bool"},
+    {"name":"server","type":"string","required":true,"writes":"\"\"","goField":"Server string"},
+    {"name":"tls","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultClientTLS","writes":"{}","goField":"ClientTLS VaultClientTLS"},
+    {"name":"version","type":"string","limits":{"enum":["v1","v2"]},"default":"\"v2\"","writes":"\"\"","goField":"Version VaultKVStoreVersion"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultUserPassAuth","type":"object","fields":[
-    {"name":"path","type":"string","required":true,"default":"\"userpass\"","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"username","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","required":true,"default":"\"userpass\"","writes":"\"\"","goField":"Path string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"username","type":"string","required":true,"writes":"\"\"","goField":"Username string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineAuthSecretRef"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineAuthSecretRef","goField":"SecretRef *VolcengineAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineAuthSecretRef","type":"object","fields":[
-    {"name":"accessKeyID","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"secretAccessKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"accessKeyID","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"AccessKeyID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretAccessKey","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretAccessKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"Token *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineAuth"},
-    {"name":"region","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VolcengineAuth","goField":"Auth *VolcengineAuth"},
+    {"name":"region","type":"string","required":true,"writes":"\"\"","goField":"Region string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookCAProvider","type":"object","fields":[
-    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"type","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\""},
+    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Key string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *string"},
+    {"name":"type","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\"","goField":"Type WebhookCAProviderType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookProvider","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AuthorizationProtocol"},
-    {"name":"body","type":"string","go":"drops-zero"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookCAProvider"},
-    {"name":"headers","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"method","type":"string","go":"drops-zero"},
-    {"name":"result","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookResult","writes":"{}"},
-    {"name":"secrets","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookSecret"},"go":"drops-zero"},
-    {"name":"timeout","type":"string","go":"self-coded"},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AuthorizationProtocol","goField":"Auth *AuthorizationProtocol"},
+    {"name":"body","type":"string","go":"drops-zero","goField":"Body string"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookCAProvider","goField":"CAProvider *WebhookCAProvider"},
+    {"name":"headers","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Headers map[string]string"},
+    {"name":"method","type":"string","go":"drops-zero","goField":"Method string"},
+    {"name":"result","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookResult","writes":"{}","goField":"Result WebhookResult"},
+    {"name":"secrets","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookSecret"},"go":"drops-zero","goField":"Secrets []WebhookSecret"},
+    {"name":"timeout","type":"string","go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookResult","type":"object","fields":[
-    {"name":"jsonPath","type":"string","go":"drops-zero"},
+    {"name":"jsonPath","type":"string","go":"drops-zero","goField":"JSONPath string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.WebhookSecret","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexAuth","type":"object","fields":[
-    {"name":"authorizedKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"authorizedKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AuthorizedKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCAProvider","type":"object","fields":[
-    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"certSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"Certificate github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCertificateManagerProvider","type":"object","fields":[
-    {"name":"apiEndpoint","type":"string","go":"drops-zero"},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexAuth","required":true,"writes":"{}"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCAProvider"},
-    {"name":"fetching","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FetchingPolicy"},
+    {"name":"apiEndpoint","type":"string","go":"drops-zero","goField":"APIEndpoint string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexAuth","required":true,"writes":"{}","goField":"Auth YandexAuth"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCAProvider","goField":"CAProvider *YandexCAProvider"},
+    {"name":"fetching","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FetchingPolicy","goField":"FetchingPolicy *FetchingPolicy"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexLockboxProvider","type":"object","fields":[
-    {"name":"apiEndpoint","type":"string","go":"drops-zero"},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexAuth","required":true,"writes":"{}"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCAProvider"},
-    {"name":"fetching","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FetchingPolicy"},
+    {"name":"apiEndpoint","type":"string","go":"drops-zero","goField":"APIEndpoint string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexAuth","required":true,"writes":"{}","goField":"Auth YandexAuth"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.YandexCAProvider","goField":"CAProvider *YandexCAProvider"},
+    {"name":"fetching","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.FetchingPolicy","goField":"FetchingPolicy *FetchingPolicy"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecret","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretSpec","writes":"{}","goField":"Spec ClusterPushSecretSpec"},
+    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretStatus","writes":"{}","goField":"Status ClusterPushSecretStatus"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretNamespaceFailure","type":"object","fields":[
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
-    {"name":"reason","type":"string","go":"drops-zero"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretSpec","type":"object","fields":[
-    {"name":"namespaceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"pushSecretMetadata","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretMetadata","writes":"{}"},
-    {"name":"pushSecretName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"pushSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSpec","required":true,"writes":"{}"},
-    {"name":"refreshTime","type":"string","go":"self-coded"},
+    {"name":"namespaceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"NamespaceSelectors []*k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"pushSecretMetadata","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretMetadata","writes":"{}","goField":"PushSecretMetadata PushSecretMetadata"},
+    {"name":"pushSecretName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"PushSecretName string"},
+    {"name":"pushSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSpec","required":true,"writes":"{}","goField":"PushSecretSpec PushSecretSpec"},
+    {"name":"refreshTime","type":"string","go":"self-coded","goField":"RefreshInterval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatusCondition"},"go":"drops-zero"},
-    {"name":"failedNamespaces","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretNamespaceFailure"},"go":"drops-zero"},
-    {"name":"provisionedNamespaces","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"pushSecretName","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatusCondition"},"go":"drops-zero","goField":"Conditions []PushSecretStatusCondition"},
+    {"name":"failedNamespaces","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.ClusterPushSecretNamespaceFailure"},"go":"drops-zero","goField":"FailedNamespaces []ClusterPushSecretNamespaceFailure"},
+    {"name":"provisionedNamespaces","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ProvisionedNamespaces []string"},
+    {"name":"pushSecretName","type":"string","go":"drops-zero","goField":"PushSecretName string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecret","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSpec","writes":"{}","goField":"Spec PushSecretSpec"},
+    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatus","writes":"{}","goField":"Status PushSecretStatus"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretData","type":"object","fields":[
-    {"name":"conversionStrategy","type":"string","limits":{"enum":["None","ReverseUnicode"]},"default":"\"None\"","go":"drops-zero"},
-    {"name":"match","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretMatch","required":true,"writes":"{}"},
-    {"name":"metadata","preserve":true},
+    {"name":"conversionStrategy","type":"string","limits":{"enum":["None","ReverseUnicode"]},"default":"\"None\"","go":"drops-zero","goField":"ConversionStrategy PushSecretConversionStrategy"},
+    {"name":"match","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretMatch","required":true,"writes":"{}","goField":"Match PushSecretMatch"},
+    {"name":"metadata","preserve":true,"goField":"Metadata *k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretDataTo","type":"object","fields":[
-    {"name":"conversionStrategy","type":"string","limits":{"enum":["None","ReverseUnicode"]},"default":"\"None\"","go":"drops-zero"},
-    {"name":"match","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretDataToMatch"},
-    {"name":"metadata","preserve":true},
-    {"name":"remoteKey","type":"string","go":"drops-zero"},
-    {"name":"rewrite","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretRewrite"},"go":"drops-zero"},
-    {"name":"storeRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStoreRef"},
+    {"name":"conversionStrategy","type":"string","limits":{"enum":["None","ReverseUnicode"]},"default":"\"None\"","go":"drops-zero","goField":"ConversionStrategy PushSecretConversionStrategy"},
+    {"name":"match","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretDataToMatch","goField":"Match *PushSecretDataToMatch"},
+    {"name":"metadata","preserve":true,"goField":"Metadata *k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
+    {"name":"remoteKey","type":"string","go":"drops-zero","goField":"RemoteKey string"},
+    {"name":"rewrite","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretRewrite"},"go":"drops-zero","goField":"Rewrite []PushSecretRewrite"},
+    {"name":"storeRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStoreRef","goField":"StoreRef *PushSecretStoreRef"},
   ],"rules":[
     {"rule":"has(self.storeRef) && (has(self.storeRef.name) || has(self.storeRef.labelSelector))","message":"storeRef must specify either name or labelSelector"},
     {"rule":"!has(self.remoteKey) || !has(self.rewrite) || size(self.rewrite) == 0","message":"remoteKey and rewrite are mutually exclusive: rewrite is only supported in per-key mode (without remoteKey)"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretDataToMatch","type":"object","fields":[
-    {"name":"regexp","type":"string","go":"drops-zero"},
+    {"name":"regexp","type":"string","go":"drops-zero","goField":"RegExp string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretMatch","type":"object","fields":[
-    {"name":"remoteRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretRemoteRef","required":true,"writes":"{}"},
-    {"name":"secretKey","type":"string","go":"drops-zero"},
+    {"name":"remoteRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretRemoteRef","required":true,"writes":"{}","goField":"RemoteRef PushSecretRemoteRef"},
+    {"name":"secretKey","type":"string","go":"drops-zero","goField":"SecretKey string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretMetadata","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretRemoteRef","type":"object","fields":[
-    {"name":"property","type":"string","go":"drops-zero"},
-    {"name":"remoteKey","type":"string","required":true,"writes":"\"\""},
+    {"name":"property","type":"string","go":"drops-zero","goField":"Property string"},
+    {"name":"remoteKey","type":"string","required":true,"writes":"\"\"","goField":"RemoteKey string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretRewrite","type":"object","fields":[
-    {"name":"regexp","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteRegexp"},
-    {"name":"transform","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteTransform"},
+    {"name":"regexp","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteRegexp","goField":"Regexp *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteRegexp"},
+    {"name":"transform","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteTransform","goField":"Transform *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretRewriteTransform"},
   ],"rules":[
     {"rule":"(has(self.regexp) && !has(self.transform)) || (!has(self.regexp) && has(self.transform))","message":"exactly one of regexp or transform must be set"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSecret","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Name string"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSelector","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"generatorRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef"},
-    {"name":"secret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSecret"},
+    {"name":"generatorRef","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef","goField":"GeneratorRef *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GeneratorRef"},
+    {"name":"secret","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSecret","goField":"Secret *PushSecretSecret"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSpec","type":"object","fields":[
-    {"name":"data","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretData"},"go":"drops-zero"},
-    {"name":"dataTo","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretDataTo"},"go":"drops-zero"},
-    {"name":"deletionPolicy","type":"string","limits":{"enum":["Delete","None"]},"default":"\"None\"","go":"drops-zero"},
-    {"name":"refreshInterval","type":"string","default":"\"1h0m0s\"","go":"self-coded"},
-    {"name":"secretStoreRefs","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStoreRef"},"required":true,"writes":"null"},
-    {"name":"selector","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSelector","required":true,"writes":"{}"},
-    {"name":"template","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplate"},
-    {"name":"updatePolicy","type":"string","limits":{"enum":["Replace","IfNotExists"]},"default":"\"Replace\"","go":"drops-zero"},
+    {"name":"data","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretData"},"go":"drops-zero","goField":"Data []PushSecretData"},
+    {"name":"dataTo","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretDataTo"},"go":"drops-zero","goField":"DataTo []PushSecretDataTo"},
+    {"name":"deletionPolicy","type":"string","limits":{"enum":["Delete","None"]},"default":"\"None\"","go":"drops-zero","goField":"DeletionPolicy PushSecretDeletionPolicy"},
+    {"name":"refreshInterval","type":"string","default":"\"1h0m0s\"","go":"self-coded","goField":"RefreshInterval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"secretStoreRefs","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStoreRef"},"required":true,"writes":"null","goField":"SecretStoreRefs []PushSecretStoreRef"},
+    {"name":"selector","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretSelector","required":true,"writes":"{}","goField":"Selector PushSecretSelector"},
+    {"name":"template","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplate","goField":"Template *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.ExternalSecretTemplate"},
+    {"name":"updatePolicy","type":"string","limits":{"enum":["Replace","IfNotExists"]},"default":"\"Replace\"","go":"drops-zero","goField":"UpdatePolicy PushSecretUpdatePolicy"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatusCondition"},"go":"drops-zero"},
-    {"name":"refreshTime","type":"string","format":"date-time","nullable":true,"writes":"null"},
-    {"name":"syncedPushSecrets","type":"object","values":{"type":"object","values":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretData"}},"go":"drops-zero"},
-    {"name":"syncedResourceVersion","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatusCondition"},"go":"drops-zero","goField":"Conditions []PushSecretStatusCondition"},
+    {"name":"refreshTime","type":"string","format":"date-time","nullable":true,"writes":"null","goField":"RefreshTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"syncedPushSecrets","type":"object","values":{"type":"object","values":{"ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretData"}},"go":"drops-zero","goField":"SyncedPushSecrets SyncedPushSecretsMap"},
+    {"name":"syncedResourceVersion","type":"string","go":"drops-zero","goField":"SyncedResourceVersion string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStatusCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type PushSecretConditionType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1alpha1.PushSecretStoreRef","type":"object","fields":[
-    {"name":"kind","type":"string","limits":{"enum":["SecretStore","ClusterSecretStore"]},"default":"\"SecretStore\"","go":"drops-zero"},
-    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
+    {"name":"kind","type":"string","limits":{"enum":["SecretStore","ClusterSecretStore"]},"default":"\"SecretStore\"","go":"drops-zero","goField":"Kind string"},
+    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"LabelSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessTokenSpec","writes":"{}","goField":"Spec ACRAccessTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessTokenSpec","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAuth","required":true,"writes":"{}"},
-    {"name":"environmentType","type":"string","limits":{"enum":["PublicCloud","USGovernmentCloud","ChinaCloud","GermanCloud","AzureStackCloud"]},"default":"\"PublicCloud\"","go":"drops-zero"},
-    {"name":"registry","type":"string","required":true,"writes":"\"\""},
-    {"name":"scope","type":"string","go":"drops-zero"},
-    {"name":"tenantId","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAuth","required":true,"writes":"{}","goField":"Auth ACRAuth"},
+    {"name":"environmentType","type":"string","limits":{"enum":["PublicCloud","USGovernmentCloud","ChinaCloud","GermanCloud","AzureStackCloud"]},"default":"\"PublicCloud\"","go":"drops-zero","goField":"EnvironmentType github.com/external-secrets/external-secrets/apis/externalsecrets/v1.AzureEnvironmentType"},
+    {"name":"registry","type":"string","required":true,"writes":"\"\"","goField":"ACRRegistry string"},
+    {"name":"scope","type":"string","go":"drops-zero","goField":"Scope string"},
+    {"name":"tenantId","type":"string","go":"drops-zero","goField":"TenantID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAuth","type":"object","fields":[
-    {"name":"managedIdentity","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRManagedIdentityAuth"},
-    {"name":"servicePrincipal","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRServicePrincipalAuth"},
-    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRWorkloadIdentityAuth"},
+    {"name":"managedIdentity","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRManagedIdentityAuth","goField":"ManagedIdentity *AzureACRManagedIdentityAuth"},
+    {"name":"servicePrincipal","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRServicePrincipalAuth","goField":"ServicePrincipal *AzureACRServicePrincipalAuth"},
+    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRWorkloadIdentityAuth","goField":"WorkloadIdentity *AzureACRWorkloadIdentityAuth"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuth","type":"object","fields":[
-    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSJWTAuth"},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuthSecretRef"},
+    {"name":"jwt","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSJWTAuth","goField":"JWTAuth *AWSJWTAuth"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuthSecretRef","goField":"SecretRef *AWSAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuthSecretRef","type":"object","fields":[
-    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"sessionTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"accessKeyIDSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"AccessKeyID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretAccessKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"sessionTokenSecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","goField":"SessionToken *github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSJWTAuth","type":"object","fields":[
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AuthorizationProtocol","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"ntlm","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.NTLMProtocol"},
+    {"name":"ntlm","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.NTLMProtocol","goField":"NTLM *NTLMProtocol"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRManagedIdentityAuth","type":"object","fields":[
-    {"name":"identityId","type":"string","go":"drops-zero"},
+    {"name":"identityId","type":"string","go":"drops-zero","goField":"IdentityID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRServicePrincipalAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRServicePrincipalAuthSecretRef","required":true,"writes":"{}"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRServicePrincipalAuthSecretRef","required":true,"writes":"{}","goField":"SecretRef AzureACRServicePrincipalAuthSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRServicePrincipalAuthSecretRef","type":"object","fields":[
-    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
-    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"clientId","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"ClientID github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"clientSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"ClientSecret github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AzureACRWorkloadIdentityAuth","type":"object","fields":[
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","goField":"ServiceAccountRef *github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecret","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecretSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecretSpec","writes":"{}","goField":"Spec BeyondtrustWorkloadCredentialsDynamicSecretSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecretSpec","type":"object","fields":[
-    {"name":"controller","type":"string","go":"drops-zero"},
-    {"name":"provider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsProvider","required":true,"writes":"null"},
-    {"name":"retrySettings","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings"},
+    {"name":"controller","type":"string","go":"drops-zero","goField":"Controller string"},
+    {"name":"provider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsProvider","required":true,"writes":"null","goField":"Provider *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.BeyondtrustWorkloadCredentialsProvider"},
+    {"name":"retrySettings","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings","goField":"RetrySettings *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessTokenSpec","writes":"{}","goField":"Spec CloudsmithAccessTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessTokenSpec","type":"object","fields":[
-    {"name":"apiUrl","type":"string","go":"drops-zero"},
-    {"name":"orgSlug","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}"},
-    {"name":"serviceSlug","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiUrl","type":"string","go":"drops-zero","goField":"APIURL string"},
+    {"name":"orgSlug","type":"string","required":true,"writes":"\"\"","goField":"OrgSlug string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}","goField":"ServiceAccountRef github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"serviceSlug","type":"string","required":true,"writes":"\"\"","goField":"ServiceSlug string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGenerator","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGeneratorSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGeneratorSpec","writes":"{}","goField":"Spec ClusterGeneratorSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ClusterGeneratorSpec","type":"object","fields":[
-    {"name":"generator","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorSpec","required":true,"writes":"{}"},
-    {"name":"kind","type":"string","limits":{"enum":["ACRAccessToken","BeyondtrustWorkloadCredentialsDynamicSecret","CloudsmithAccessToken","ECRAuthorizationToken","Fake","GCRAccessToken","GithubAccessToken","GitlabDeployToken","QuayAccessToken","Password","SSHKey","STSSessionToken","UUID","VaultDynamicSecret","Webhook","Grafana","MFA"]},"required":true,"writes":"\"\""},
+    {"name":"generator","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorSpec","required":true,"writes":"{}","goField":"Generator GeneratorSpec"},
+    {"name":"kind","type":"string","limits":{"enum":["ACRAccessToken","BeyondtrustWorkloadCredentialsDynamicSecret","CloudsmithAccessToken","ECRAuthorizationToken","Fake","GCRAccessToken","GithubAccessToken","GitlabDeployToken","QuayAccessToken","Password","SSHKey","STSSessionToken","UUID","VaultDynamicSecret","Webhook","Grafana","MFA"]},"required":true,"writes":"\"\"","goField":"Kind GeneratorKind"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationTokenSpec","writes":"{}","goField":"Spec ECRAuthorizationTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationTokenSpec","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuth","writes":"{}"},
-    {"name":"region","type":"string","required":true,"writes":"\"\""},
-    {"name":"role","type":"string","go":"drops-zero"},
-    {"name":"scope","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuth","writes":"{}","goField":"Auth AWSAuth"},
+    {"name":"region","type":"string","required":true,"writes":"\"\"","goField":"Region string"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"Role string"},
+    {"name":"scope","type":"string","go":"drops-zero","goField":"Scope string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Fake","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.FakeSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.FakeSpec","writes":"{}","goField":"Spec FakeSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.FakeSpec","type":"object","fields":[
-    {"name":"controller","type":"string","go":"drops-zero"},
-    {"name":"data","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"controller","type":"string","go":"drops-zero","goField":"Controller string"},
+    {"name":"data","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Data map[string]string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPSMAuth","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPSMAuthSecretRef"},
-    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPWorkloadIdentity"},
-    {"name":"workloadIdentityFederation","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentityFederation"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPSMAuthSecretRef","goField":"SecretRef *GCPSMAuthSecretRef"},
+    {"name":"workloadIdentity","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPWorkloadIdentity","goField":"WorkloadIdentity *GCPWorkloadIdentity"},
+    {"name":"workloadIdentityFederation","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentityFederation","goField":"WorkloadIdentityFederation *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.GCPWorkloadIdentityFederation"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPSMAuthSecretRef","type":"object","fields":[
-    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}"},
+    {"name":"secretAccessKeySecretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","writes":"{}","goField":"SecretAccessKey github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPWorkloadIdentity","type":"object","fields":[
-    {"name":"clusterLocation","type":"string","required":true,"writes":"\"\""},
-    {"name":"clusterName","type":"string","required":true,"writes":"\"\""},
-    {"name":"clusterProjectID","type":"string","go":"drops-zero"},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}"},
+    {"name":"clusterLocation","type":"string","required":true,"writes":"\"\"","goField":"ClusterLocation string"},
+    {"name":"clusterName","type":"string","required":true,"writes":"\"\"","goField":"ClusterName string"},
+    {"name":"clusterProjectID","type":"string","go":"drops-zero","goField":"ClusterProjectID string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}","goField":"ServiceAccountRef github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessTokenSpec","writes":"{}","goField":"Spec GCRAccessTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessTokenSpec","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPSMAuth","required":true,"writes":"{}"},
-    {"name":"projectID","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCPSMAuth","required":true,"writes":"{}","goField":"Auth GCPSMAuth"},
+    {"name":"projectID","type":"string","required":true,"writes":"\"\"","goField":"ProjectID string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorSpec","type":"object","limits":{"minProperties":1,"maxProperties":1},"fields":[
-    {"name":"acrAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessTokenSpec"},
-    {"name":"beyondtrustWorkloadCredentialsDynamicSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecretSpec"},
-    {"name":"cloudsmithAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessTokenSpec"},
-    {"name":"ecrAuthorizationTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationTokenSpec"},
-    {"name":"fakeSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.FakeSpec"},
-    {"name":"gcrAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessTokenSpec"},
-    {"name":"githubAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessTokenSpec"},
-    {"name":"gitlabDeployTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSpec"},
-    {"name":"grafanaSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaSpec"},
-    {"name":"mfaSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFASpec"},
-    {"name":"passwordSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.PasswordSpec"},
-    {"name":"quayAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessTokenSpec"},
-    {"name":"sshKeySpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKeySpec"},
-    {"name":"stsSessionTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionTokenSpec"},
-    {"name":"uuidSpec","type":"object"},
-    {"name":"vaultDynamicSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecretSpec"},
-    {"name":"webhookSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSpec"},
+    {"name":"acrAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ACRAccessTokenSpec","goField":"ACRAccessTokenSpec *ACRAccessTokenSpec"},
+    {"name":"beyondtrustWorkloadCredentialsDynamicSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.BeyondtrustWorkloadCredentialsDynamicSecretSpec","goField":"BeyondtrustWorkloadCredentialsDynamicSecretSpec *BeyondtrustWorkloadCredentialsDynamicSecretSpec"},
+    {"name":"cloudsmithAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.CloudsmithAccessTokenSpec","goField":"CloudsmithAccessTokenSpec *CloudsmithAccessTokenSpec"},
+    {"name":"ecrAuthorizationTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.ECRAuthorizationTokenSpec","goField":"ECRAuthorizationTokenSpec *ECRAuthorizationTokenSpec"},
+    {"name":"fakeSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.FakeSpec","goField":"FakeSpec *FakeSpec"},
+    {"name":"gcrAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GCRAccessTokenSpec","goField":"GCRAccessTokenSpec *GCRAccessTokenSpec"},
+    {"name":"githubAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessTokenSpec","goField":"GithubAccessTokenSpec *GithubAccessTokenSpec"},
+    {"name":"gitlabDeployTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSpec","goField":"GitlabDeployTokenSpec *GitlabDeployTokenSpec"},
+    {"name":"grafanaSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaSpec","goField":"GrafanaSpec *GrafanaSpec"},
+    {"name":"mfaSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFASpec","goField":"MFASpec *MFASpec"},
+    {"name":"passwordSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.PasswordSpec","goField":"PasswordSpec *PasswordSpec"},
+    {"name":"quayAccessTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessTokenSpec","goField":"QuayAccessTokenSpec *QuayAccessTokenSpec"},
+    {"name":"sshKeySpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKeySpec","goField":"SSHKeySpec *SSHKeySpec"},
+    {"name":"stsSessionTokenSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionTokenSpec","goField":"STSSessionTokenSpec *STSSessionTokenSpec"},
+    {"name":"uuidSpec","type":"object","goField":"UUIDSpec *UUIDSpec"},
+    {"name":"vaultDynamicSecretSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecretSpec","goField":"VaultDynamicSecretSpec *VaultDynamicSecretSpec"},
+    {"name":"webhookSpec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSpec","goField":"WebhookSpec *WebhookSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorState","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateSpec","writes":"{}","goField":"Spec GeneratorStateSpec"},
+    {"name":"status","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateStatus","writes":"{}","goField":"Status GeneratorStateStatus"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateSpec","type":"object","fields":[
-    {"name":"garbageCollectionDeadline","type":"string","format":"date-time"},
-    {"name":"resource","preserve":true,"required":true,"writes":"null"},
-    {"name":"state","preserve":true,"required":true,"writes":"null"},
+    {"name":"garbageCollectionDeadline","type":"string","format":"date-time","goField":"GarbageCollectionDeadline *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"resource","preserve":true,"required":true,"writes":"null","goField":"Resource *k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
+    {"name":"state","preserve":true,"required":true,"writes":"null","goField":"State *k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateStatusCondition"},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateStatusCondition"},"go":"drops-zero","goField":"Conditions []GeneratorStateStatusCondition"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GeneratorStateStatusCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type GeneratorStateConditionType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessTokenSpec","writes":"{}","goField":"Spec GithubAccessTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAccessTokenSpec","type":"object","fields":[
-    {"name":"appID","type":"string","required":true,"writes":"\"\""},
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAuth","required":true,"writes":"{}"},
-    {"name":"installID","type":"string","required":true,"writes":"\"\""},
-    {"name":"permissions","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"repositories","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"appID","type":"string","required":true,"writes":"\"\"","goField":"AppID string"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAuth","required":true,"writes":"{}","goField":"Auth GithubAuth"},
+    {"name":"installID","type":"string","required":true,"writes":"\"\"","goField":"InstallID string"},
+    {"name":"permissions","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Permissions map[string]string"},
+    {"name":"repositories","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Repositories []string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubAuth","type":"object","fields":[
-    {"name":"privateKey","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubSecretRef","required":true,"writes":"{}"},
+    {"name":"privateKey","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubSecretRef","required":true,"writes":"{}","goField":"PrivateKey GithubSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GithubSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSpec","writes":"{}","goField":"Spec GitlabDeployTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenAuth","type":"object","fields":[
-    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSecretRef","required":true,"writes":"{}"},
+    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSecretRef","required":true,"writes":"{}","goField":"Token GitlabDeployTokenSecretRef"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSecretRef","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretRef github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenSpec","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenAuth","required":true,"writes":"{}"},
-    {"name":"expiresAt","type":"string","format":"date-time"},
-    {"name":"groupID","type":"string","limits":{"minLength":1},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\""},
-    {"name":"projectID","type":"string","limits":{"minLength":1},"go":"drops-zero"},
-    {"name":"scopes","type":"array","items":{"type":"string","limits":{"enum":["read_repository","read_registry","write_registry","read_package_registry","write_package_registry","read_virtual_registry","write_virtual_registry"]}},"limits":{"minItems":1},"required":true,"writes":"null"},
-    {"name":"url","type":"string","go":"drops-zero"},
-    {"name":"username","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GitlabDeployTokenAuth","required":true,"writes":"{}","goField":"Auth GitlabDeployTokenAuth"},
+    {"name":"expiresAt","type":"string","format":"date-time","goField":"ExpiresAt *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"groupID","type":"string","limits":{"minLength":1},"go":"drops-zero","goField":"GroupID string"},
+    {"name":"name","type":"string","limits":{"minLength":1},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"projectID","type":"string","limits":{"minLength":1},"go":"drops-zero","goField":"ProjectID string"},
+    {"name":"scopes","type":"array","items":{"type":"string","limits":{"enum":["read_repository","read_registry","write_registry","read_package_registry","write_package_registry","read_virtual_registry","write_virtual_registry"]}},"limits":{"minItems":1},"required":true,"writes":"null","goField":"Scopes []GitlabDeployTokenScope"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
+    {"name":"username","type":"string","go":"drops-zero","goField":"Username string"},
   ],"rules":[
     {"rule":"has(self.projectID) != has(self.groupID)","message":"exactly one of projectID or groupID must be set"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Grafana","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaSpec","writes":"{}","goField":"Spec GrafanaSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaAuth","type":"object","fields":[
-    {"name":"basic","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaBasicAuth"},
-    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SecretKeySelector"},
+    {"name":"basic","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaBasicAuth","goField":"Basic *GrafanaBasicAuth"},
+    {"name":"token","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SecretKeySelector","goField":"Token *SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaBasicAuth","type":"object","fields":[
-    {"name":"password","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"username","type":"string","required":true,"writes":"\"\""},
+    {"name":"password","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SecretKeySelector","required":true,"writes":"{}","goField":"Password SecretKeySelector"},
+    {"name":"username","type":"string","required":true,"writes":"\"\"","goField":"Username string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaServiceAccount","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"role","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"role","type":"string","required":true,"writes":"\"\"","goField":"Role string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaSpec","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaAuth","required":true,"writes":"{}"},
-    {"name":"serviceAccount","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaServiceAccount","required":true,"writes":"{}"},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaAuth","required":true,"writes":"{}","goField":"Auth GrafanaAuth"},
+    {"name":"serviceAccount","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.GrafanaServiceAccount","required":true,"writes":"{}","goField":"ServiceAccount GrafanaServiceAccount"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFA","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFASpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFASpec","writes":"{}","goField":"Spec MFASpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.MFASpec","type":"object","fields":[
-    {"name":"algorithm","type":"string","go":"drops-zero"},
-    {"name":"length","type":"integer","go":"drops-zero"},
-    {"name":"secret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"timePeriod","type":"integer","go":"drops-zero"},
-    {"name":"when","type":"string","format":"date-time"},
+    {"name":"algorithm","type":"string","go":"drops-zero","goField":"Algorithm string"},
+    {"name":"length","type":"integer","go":"drops-zero","goField":"Length int"},
+    {"name":"secret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Secret github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"timePeriod","type":"integer","go":"drops-zero","goField":"TimePeriod int"},
+    {"name":"when","type":"string","format":"date-time","goField":"When *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.NTLMProtocol","type":"object","fields":[
-    {"name":"passwordSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
-    {"name":"usernameSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"passwordSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"Password github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
+    {"name":"usernameSecret","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","required":true,"writes":"{}","goField":"UserName github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Password","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.PasswordSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.PasswordSpec","writes":"{}","goField":"Spec PasswordSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.PasswordSpec","type":"object","fields":[
-    {"name":"allowRepeat","type":"boolean","required":true,"default":"false","writes":"false"},
-    {"name":"digits","type":"integer"},
-    {"name":"encoding","type":"string","limits":{"enum":["base64","base64url","base32","hex","raw"]},"default":"\"raw\""},
-    {"name":"length","type":"integer","required":true,"default":"24","writes":"0"},
-    {"name":"noUpper","type":"boolean","required":true,"default":"false","writes":"false"},
-    {"name":"secretKeys","type":"array","items":{"type":"string"},"limits":{"minItems":1},"go":"drops-zero"},
-    {"name":"symbolCharacters","type":"string"},
-    {"name":"symbols","type":"integer"},
+    {"name":"allowRepeat","type":"boolean","required":true,"default":"false","writes":"false","goField":"AllowRepeat bool"},
+    {"name":"digits","type":"integer","goField":"Digits *int"},
+    {"name":"encoding","type":"string","limits":{"enum":["base64","base64url","base32","hex","raw"]},"default":"\"raw\"","goField":"Encoding *string"},
+    {"name":"length","type":"integer","required":true,"default":"24","writes":"0","goField":"Length int"},
+    {"name":"noUpper","type":"boolean","required":true,"default":"false","writes":"false","goField":"NoUpper bool"},
+    {"name":"secretKeys","type":"array","items":{"type":"string"},"limits":{"minItems":1},"go":"drops-zero","goField":"SecretKeys []string"},
+    {"name":"symbolCharacters","type":"string","goField":"SymbolCharacters *string"},
+    {"name":"symbols","type":"integer","goField":"Symbols *int"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessTokenSpec","writes":"{}","goField":"Spec QuayAccessTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.QuayAccessTokenSpec","type":"object","fields":[
-    {"name":"robotAccount","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"robotAccount","type":"string","required":true,"writes":"\"\"","goField":"RobotAccount string"},
+    {"name":"serviceAccountRef","ref":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","required":true,"writes":"{}","goField":"ServiceAccountRef github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.RequestParameters","type":"object","fields":[
-    {"name":"serialNumber","type":"string"},
-    {"name":"sessionDuration","type":"integer","format":"int32"},
-    {"name":"tokenCode","type":"string"},
+    {"name":"serialNumber","type":"string","goField":"SerialNumber *string"},
+    {"name":"sessionDuration","type":"integer","format":"int32","goField":"SessionDuration *int32"},
+    {"name":"tokenCode","type":"string","goField":"TokenCode *string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKey","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKeySpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKeySpec","writes":"{}","goField":"Spec SSHKeySpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SSHKeySpec","type":"object","fields":[
-    {"name":"comment","type":"string","go":"drops-zero"},
-    {"name":"keySize","type":"integer","limits":{"minimum":256,"maximum":8192}},
-    {"name":"keyType","type":"string","limits":{"enum":["rsa","ecdsa","ed25519"]},"default":"\"rsa\"","go":"drops-zero"},
+    {"name":"comment","type":"string","go":"drops-zero","goField":"Comment string"},
+    {"name":"keySize","type":"integer","limits":{"minimum":256,"maximum":8192},"goField":"KeySize *int"},
+    {"name":"keyType","type":"string","limits":{"enum":["rsa","ecdsa","ed25519"]},"default":"\"rsa\"","go":"drops-zero","goField":"KeyType string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionToken","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionTokenSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionTokenSpec","writes":"{}","goField":"Spec STSSessionTokenSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.STSSessionTokenSpec","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuth","writes":"{}"},
-    {"name":"region","type":"string","required":true,"writes":"\"\""},
-    {"name":"requestParameters","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.RequestParameters"},
-    {"name":"role","type":"string","go":"drops-zero"},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AWSAuth","writes":"{}","goField":"Auth AWSAuth"},
+    {"name":"region","type":"string","required":true,"writes":"\"\"","goField":"Region string"},
+    {"name":"requestParameters","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.RequestParameters","goField":"RequestParameters *RequestParameters"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"Role string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SecretKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
+    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Key string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.UUID","type":"object","fields":[
-    {"name":"spec","type":"object","writes":"{}"},
+    {"name":"spec","type":"object","writes":"{}","goField":"Spec UUIDSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecret","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecretSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecretSpec","writes":"{}","goField":"Spec VaultDynamicSecretSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.VaultDynamicSecretSpec","type":"object","fields":[
-    {"name":"allowEmptyResponse","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"controller","type":"string","go":"drops-zero"},
-    {"name":"getParameters","type":"object","values":{"type":"array","items":{"type":"string"}},"go":"drops-zero"},
-    {"name":"method","type":"string","go":"drops-zero"},
-    {"name":"parameters","preserve":true},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"provider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultProvider","required":true,"writes":"null"},
-    {"name":"resultType","type":"string","limits":{"enum":["Data","Auth","Raw"]},"default":"\"Data\"","go":"drops-zero"},
-    {"name":"retrySettings","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings"},
+    {"name":"allowEmptyResponse","type":"boolean","default":"false","go":"drops-zero","goField":"AllowEmptyResponse bool"},
+    {"name":"controller","type":"string","go":"drops-zero","goField":"Controller string"},
+    {"name":"getParameters","type":"object","values":{"type":"array","items":{"type":"string"}},"go":"drops-zero","goField":"GetParameters map[string][]string"},
+    {"name":"method","type":"string","go":"drops-zero","goField":"Method string"},
+    {"name":"parameters","preserve":true,"goField":"Parameters *k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"provider","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultProvider","required":true,"writes":"null","goField":"Provider *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.VaultProvider"},
+    {"name":"resultType","type":"string","limits":{"enum":["Data","Auth","Raw"]},"default":"\"Data\"","go":"drops-zero","goField":"ResultType VaultDynamicSecretResultType"},
+    {"name":"retrySettings","ref":"github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings","goField":"RetrySettings *github.com/external-secrets/external-secrets/apis/externalsecrets/v1.SecretStoreRetrySettings"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.Webhook","type":"object","fields":[
-    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSpec","writes":"{}","goField":"Spec WebhookSpec"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookCAProvider","type":"object","fields":[
-    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"type","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\""},
+    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Key string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *string"},
+    {"name":"type","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\"","goField":"Type WebhookCAProviderType"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookResult","type":"object","fields":[
-    {"name":"jsonPath","type":"string","go":"drops-zero"},
+    {"name":"jsonPath","type":"string","go":"drops-zero","goField":"JSONPath string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSecret","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SecretKeySelector","required":true,"writes":"{}"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"secretRef","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.SecretKeySelector","required":true,"writes":"{}","goField":"SecretRef SecretKeySelector"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSpec","type":"object","fields":[
-    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AuthorizationProtocol"},
-    {"name":"body","type":"string","go":"drops-zero"},
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookCAProvider"},
-    {"name":"headers","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"method","type":"string","go":"drops-zero"},
-    {"name":"result","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookResult","required":true,"writes":"{}"},
-    {"name":"secrets","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSecret"},"go":"drops-zero"},
-    {"name":"timeout","type":"string","go":"self-coded"},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"auth","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.AuthorizationProtocol","goField":"Auth *AuthorizationProtocol"},
+    {"name":"body","type":"string","go":"drops-zero","goField":"Body string"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"caProvider","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookCAProvider","goField":"CAProvider *WebhookCAProvider"},
+    {"name":"headers","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Headers map[string]string"},
+    {"name":"method","type":"string","go":"drops-zero","goField":"Method string"},
+    {"name":"result","ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookResult","required":true,"writes":"{}","goField":"Result WebhookResult"},
+    {"name":"secrets","type":"array","items":{"ref":"github.com/external-secrets/external-secrets/apis/generators/v1alpha1.WebhookSecret"},"go":"drops-zero","goField":"Secrets []WebhookSecret"},
+    {"name":"timeout","type":"string","go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/meta/v1.SecretKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
+    {"name":"key","type":"string","limits":{"pattern":"^[-._a-zA-Z0-9]+$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Key string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *string"},
   ]}
 - {"name":"github.com/external-secrets/external-secrets/apis/meta/v1.ServiceAccountSelector","type":"object","fields":[
-    {"name":"audiences","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
+    {"name":"audiences","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Audiences []string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *string"},
   ]}
 - {"name":"k8s.io/api/core/v1.LocalObjectReference","type":"object","fields":[
-    {"name":"name","type":"string","default":"\"\"","go":"drops-zero"},
+    {"name":"name","type":"string","default":"\"\"","go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}

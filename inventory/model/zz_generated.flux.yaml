@@ -11,511 +11,511 @@ modules:
 - {"path":"github.com/fluxcd/source-controller/api","version":"v1.9.6","licence":"Apache-2.0"}
 - {"path":"github.com/fluxcd/source-watcher/api/v2","version":"v2.2.4","licence":"Apache-2.0"}
 kinds:
-- {"group":"helm.toolkit.fluxcd.io","version":"v2","kind":"HelmRelease","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/helm-controller/api","goType":"github.com/fluxcd/helm-controller/api/v2.HelmRelease","dropsStatus":true,"projection":{"name":"helmrelease","defaultsToName":["releaseName"]},"schema":{"ref":"github.com/fluxcd/helm-controller/api/v2.HelmRelease"}}
-- {"group":"image.toolkit.fluxcd.io","version":"v1","kind":"ImagePolicy","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/image-reflector-controller/api","goType":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicy","dropsStatus":true,"projection":{"name":"imagepolicy"},"schema":{"ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicy"}}
-- {"group":"image.toolkit.fluxcd.io","version":"v1","kind":"ImageRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/image-reflector-controller/api","goType":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepository","dropsStatus":true,"projection":{"name":"imagerepository"},"schema":{"ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepository"}}
-- {"group":"image.toolkit.fluxcd.io","version":"v1","kind":"ImageUpdateAutomation","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/image-automation-controller/api","goType":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomation","dropsStatus":true,"projection":{"name":"imageupdateautomation"},"schema":{"ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomation"}}
-- {"group":"kustomize.toolkit.fluxcd.io","version":"v1","kind":"Kustomization","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/kustomize-controller/api","goType":"github.com/fluxcd/kustomize-controller/api/v1.Kustomization","dropsStatus":true,"projection":{"name":"fluxcd-kustomization"},"schema":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.Kustomization"}}
-- {"group":"notification.toolkit.fluxcd.io","version":"v1beta3","kind":"Alert","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/notification-controller/api","goType":"github.com/fluxcd/notification-controller/api/v1beta3.Alert","projection":{"name":"fluxcd-alert"},"schema":{"ref":"github.com/fluxcd/notification-controller/api/v1beta3.Alert"}}
-- {"group":"notification.toolkit.fluxcd.io","version":"v1beta3","kind":"Provider","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/notification-controller/api","goType":"github.com/fluxcd/notification-controller/api/v1beta3.Provider","projection":{"name":"fluxcd-provider"},"schema":{"ref":"github.com/fluxcd/notification-controller/api/v1beta3.Provider"}}
-- {"group":"notification.toolkit.fluxcd.io","version":"v1","kind":"Receiver","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/notification-controller/api","goType":"github.com/fluxcd/notification-controller/api/v1.Receiver","dropsStatus":true,"projection":{"name":"fluxcd-receiver"},"schema":{"ref":"github.com/fluxcd/notification-controller/api/v1.Receiver"}}
-- {"group":"source.extensions.fluxcd.io","version":"v1beta1","kind":"ArtifactGenerator","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-watcher/api/v2","goType":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGenerator","dropsStatus":true,"projection":{"name":"artifactgenerator"},"schema":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGenerator"}}
-- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"Bucket","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.Bucket","dropsStatus":true,"projection":{"name":"bucket"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.Bucket"}}
-- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"ExternalArtifact","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.ExternalArtifact","dropsStatus":true,"projection":{"name":"externalartifact"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.ExternalArtifact"}}
-- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"GitRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.GitRepository","dropsStatus":true,"projection":{"name":"gitrepository"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.GitRepository"}}
-- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"HelmChart","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.HelmChart","dropsStatus":true,"projection":{"name":"helmchart"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.HelmChart"}}
-- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"HelmRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.HelmRepository","dropsStatus":true,"projection":{"name":"helmrepository"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.HelmRepository"}}
-- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"OCIRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.OCIRepository","dropsStatus":true,"projection":{"name":"ocirepository"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.OCIRepository"}}
+- {"group":"helm.toolkit.fluxcd.io","version":"v2","kind":"HelmRelease","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/helm-controller/api","goType":"github.com/fluxcd/helm-controller/api/v2.HelmRelease","goName":"HelmRelease","dropsStatus":true,"projection":{"name":"helmrelease","defaultsToName":["releaseName"]},"schema":{"ref":"github.com/fluxcd/helm-controller/api/v2.HelmRelease"}}
+- {"group":"image.toolkit.fluxcd.io","version":"v1","kind":"ImagePolicy","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/image-reflector-controller/api","goType":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicy","goName":"ImagePolicy","dropsStatus":true,"projection":{"name":"imagepolicy"},"schema":{"ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicy"}}
+- {"group":"image.toolkit.fluxcd.io","version":"v1","kind":"ImageRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/image-reflector-controller/api","goType":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepository","goName":"ImageRepository","dropsStatus":true,"projection":{"name":"imagerepository"},"schema":{"ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepository"}}
+- {"group":"image.toolkit.fluxcd.io","version":"v1","kind":"ImageUpdateAutomation","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/image-automation-controller/api","goType":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomation","goName":"ImageUpdateAutomation","dropsStatus":true,"projection":{"name":"imageupdateautomation"},"schema":{"ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomation"}}
+- {"group":"kustomize.toolkit.fluxcd.io","version":"v1","kind":"Kustomization","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/kustomize-controller/api","goType":"github.com/fluxcd/kustomize-controller/api/v1.Kustomization","goName":"Kustomization","dropsStatus":true,"projection":{"name":"fluxcd-kustomization"},"schema":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.Kustomization"}}
+- {"group":"notification.toolkit.fluxcd.io","version":"v1beta3","kind":"Alert","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/notification-controller/api","goType":"github.com/fluxcd/notification-controller/api/v1beta3.Alert","goName":"Alert","projection":{"name":"fluxcd-alert"},"schema":{"ref":"github.com/fluxcd/notification-controller/api/v1beta3.Alert"}}
+- {"group":"notification.toolkit.fluxcd.io","version":"v1beta3","kind":"Provider","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/notification-controller/api","goType":"github.com/fluxcd/notification-controller/api/v1beta3.Provider","goName":"Provider","projection":{"name":"fluxcd-provider"},"schema":{"ref":"github.com/fluxcd/notification-controller/api/v1beta3.Provider"}}
+- {"group":"notification.toolkit.fluxcd.io","version":"v1","kind":"Receiver","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/notification-controller/api","goType":"github.com/fluxcd/notification-controller/api/v1.Receiver","goName":"Receiver","dropsStatus":true,"projection":{"name":"fluxcd-receiver"},"schema":{"ref":"github.com/fluxcd/notification-controller/api/v1.Receiver"}}
+- {"group":"source.extensions.fluxcd.io","version":"v1beta1","kind":"ArtifactGenerator","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-watcher/api/v2","goType":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGenerator","goName":"ArtifactGenerator","dropsStatus":true,"projection":{"name":"artifactgenerator"},"schema":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGenerator"}}
+- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"Bucket","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.Bucket","goName":"Bucket","dropsStatus":true,"projection":{"name":"bucket"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.Bucket"}}
+- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"ExternalArtifact","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.ExternalArtifact","goName":"ExternalArtifact","dropsStatus":true,"projection":{"name":"externalartifact"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.ExternalArtifact"}}
+- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"GitRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.GitRepository","goName":"GitRepository","dropsStatus":true,"projection":{"name":"gitrepository"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.GitRepository"}}
+- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"HelmChart","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.HelmChart","goName":"HelmChart","dropsStatus":true,"projection":{"name":"helmchart"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.HelmChart"}}
+- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"HelmRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.HelmRepository","goName":"HelmRepository","dropsStatus":true,"projection":{"name":"helmrepository"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.HelmRepository"}}
+- {"group":"source.toolkit.fluxcd.io","version":"v1","kind":"OCIRepository","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/fluxcd/source-controller/api","goType":"github.com/fluxcd/source-controller/api/v1.OCIRepository","goName":"OCIRepository","dropsStatus":true,"projection":{"name":"ocirepository"},"schema":{"ref":"github.com/fluxcd/source-controller/api/v1.OCIRepository"}}
 types:
 - {"name":"github.com/fluxcd/helm-controller/api/v2.CommonMetadata","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.CrossNamespaceObjectReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["HelmRepository","GitRepository","Bucket"]},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["HelmRepository","GitRepository","Bucket"]},"required":true,"go":"drops-zero","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.CrossNamespaceSourceReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["OCIRepository","HelmChart","ExternalArtifact"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["OCIRepository","HelmChart","ExternalArtifact"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.DriftDetection","type":"object","fields":[
-    {"name":"ignore","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.IgnoreRule"},"go":"drops-zero"},
-    {"name":"mode","type":"string","limits":{"enum":["enabled","warn","disabled"]},"go":"drops-zero"},
+    {"name":"ignore","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.IgnoreRule"},"go":"drops-zero","goField":"Ignore []IgnoreRule"},
+    {"name":"mode","type":"string","limits":{"enum":["enabled","warn","disabled"]},"go":"drops-zero","goField":"Mode DriftDetectionMode"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Filter","type":"object","fields":[
-    {"name":"exclude","type":"boolean","go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"exclude","type":"boolean","go":"drops-zero","goField":"Exclude bool"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplate","type":"object","fields":[
-    {"name":"metadata","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateObjectMeta"},
-    {"name":"spec","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateSpec","required":true,"writes":"{}"},
+    {"name":"metadata","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateObjectMeta","goField":"ObjectMeta *HelmChartTemplateObjectMeta"},
+    {"name":"spec","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateSpec","required":true,"writes":"{}","goField":"Spec HelmChartTemplateSpec"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateObjectMeta","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateSpec","type":"object","fields":[
-    {"name":"chart","type":"string","limits":{"minLength":1,"maxLength":2048},"required":true,"writes":"\"\""},
-    {"name":"ignoreMissingValuesFiles","type":"boolean","go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
-    {"name":"reconcileStrategy","type":"string","limits":{"enum":["ChartVersion","Revision"]},"default":"\"ChartVersion\"","go":"drops-zero"},
-    {"name":"sourceRef","ref":"github.com/fluxcd/helm-controller/api/v2.CrossNamespaceObjectReference","required":true,"writes":"{}"},
-    {"name":"valuesFiles","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"verify","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateVerification"},
-    {"name":"version","type":"string","default":"\"*\"","go":"drops-zero"},
+    {"name":"chart","type":"string","limits":{"minLength":1,"maxLength":2048},"required":true,"writes":"\"\"","goField":"Chart string"},
+    {"name":"ignoreMissingValuesFiles","type":"boolean","go":"drops-zero","goField":"IgnoreMissingValuesFiles bool"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Interval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"reconcileStrategy","type":"string","limits":{"enum":["ChartVersion","Revision"]},"default":"\"ChartVersion\"","go":"drops-zero","goField":"ReconcileStrategy string"},
+    {"name":"sourceRef","ref":"github.com/fluxcd/helm-controller/api/v2.CrossNamespaceObjectReference","required":true,"writes":"{}","goField":"SourceRef CrossNamespaceObjectReference"},
+    {"name":"valuesFiles","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ValuesFiles []string"},
+    {"name":"verify","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateVerification","goField":"Verify *HelmChartTemplateVerification"},
+    {"name":"version","type":"string","default":"\"*\"","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplateVerification","type":"object","fields":[
-    {"name":"provider","type":"string","limits":{"enum":["cosign","notation"]},"required":true,"default":"\"cosign\"","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"provider","type":"string","limits":{"enum":["cosign","notation"]},"required":true,"default":"\"cosign\"","writes":"\"\"","goField":"Provider string"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.HelmRelease","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/helm-controller/api/v2.HelmReleaseSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/helm-controller/api/v2.HelmReleaseStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/helm-controller/api/v2.HelmReleaseSpec","writes":"{}","goField":"Spec HelmReleaseSpec"},
+    {"name":"status","ref":"github.com/fluxcd/helm-controller/api/v2.HelmReleaseStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status HelmReleaseStatus"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.HelmReleaseSpec","type":"object","fields":[
-    {"name":"chart","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplate"},
-    {"name":"chartRef","ref":"github.com/fluxcd/helm-controller/api/v2.CrossNamespaceSourceReference"},
-    {"name":"commonMetadata","ref":"github.com/fluxcd/helm-controller/api/v2.CommonMetadata"},
-    {"name":"dependsOn","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.DependencyReference"},"go":"drops-zero"},
-    {"name":"driftDetection","ref":"github.com/fluxcd/helm-controller/api/v2.DriftDetection"},
-    {"name":"healthCheckExprs","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.CustomHealthCheck"},"go":"drops-zero"},
-    {"name":"install","ref":"github.com/fluxcd/helm-controller/api/v2.Install"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"kubeConfig","ref":"github.com/fluxcd/pkg/apis/meta.KubeConfigReference"},
-    {"name":"maxHistory","type":"integer"},
-    {"name":"persistentClient","type":"boolean"},
-    {"name":"postRenderStrategy","type":"string","limits":{"enum":["nohooks","combined","separate"]},"go":"drops-zero"},
-    {"name":"postRenderers","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.PostRenderer"},"go":"drops-zero"},
-    {"name":"releaseName","type":"string","limits":{"minLength":1,"maxLength":53},"go":"drops-zero"},
-    {"name":"rollback","ref":"github.com/fluxcd/helm-controller/api/v2.Rollback"},
-    {"name":"serviceAccountName","type":"string","limits":{"minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"storageNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"targetNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero"},
-    {"name":"test","ref":"github.com/fluxcd/helm-controller/api/v2.Test"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
-    {"name":"uninstall","ref":"github.com/fluxcd/helm-controller/api/v2.Uninstall"},
-    {"name":"upgrade","ref":"github.com/fluxcd/helm-controller/api/v2.Upgrade"},
-    {"name":"values","preserve":true},
-    {"name":"valuesFrom","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.ValuesReference"},"go":"drops-zero"},
-    {"name":"waitStrategy","ref":"github.com/fluxcd/helm-controller/api/v2.WaitStrategy"},
+    {"name":"chart","ref":"github.com/fluxcd/helm-controller/api/v2.HelmChartTemplate","goField":"Chart *HelmChartTemplate"},
+    {"name":"chartRef","ref":"github.com/fluxcd/helm-controller/api/v2.CrossNamespaceSourceReference","goField":"ChartRef *CrossNamespaceSourceReference"},
+    {"name":"commonMetadata","ref":"github.com/fluxcd/helm-controller/api/v2.CommonMetadata","goField":"CommonMetadata *CommonMetadata"},
+    {"name":"dependsOn","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.DependencyReference"},"go":"drops-zero","goField":"DependsOn []DependencyReference"},
+    {"name":"driftDetection","ref":"github.com/fluxcd/helm-controller/api/v2.DriftDetection","goField":"DriftDetection *DriftDetection"},
+    {"name":"healthCheckExprs","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.CustomHealthCheck"},"go":"drops-zero","goField":"HealthCheckExprs []github.com/fluxcd/pkg/apis/kustomize.CustomHealthCheck"},
+    {"name":"install","ref":"github.com/fluxcd/helm-controller/api/v2.Install","goField":"Install *Install"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"kubeConfig","ref":"github.com/fluxcd/pkg/apis/meta.KubeConfigReference","goField":"KubeConfig *github.com/fluxcd/pkg/apis/meta.KubeConfigReference"},
+    {"name":"maxHistory","type":"integer","goField":"MaxHistory *int"},
+    {"name":"persistentClient","type":"boolean","goField":"PersistentClient *bool"},
+    {"name":"postRenderStrategy","type":"string","limits":{"enum":["nohooks","combined","separate"]},"go":"drops-zero","goField":"PostRenderStrategy PostRenderStrategy"},
+    {"name":"postRenderers","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.PostRenderer"},"go":"drops-zero","goField":"PostRenderers []PostRenderer"},
+    {"name":"releaseName","type":"string","limits":{"minLength":1,"maxLength":53},"go":"drops-zero","goField":"ReleaseName string"},
+    {"name":"rollback","ref":"github.com/fluxcd/helm-controller/api/v2.Rollback","goField":"Rollback *Rollback"},
+    {"name":"serviceAccountName","type":"string","limits":{"minLength":1,"maxLength":253},"go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"storageNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero","goField":"StorageNamespace string"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"targetNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero","goField":"TargetNamespace string"},
+    {"name":"test","ref":"github.com/fluxcd/helm-controller/api/v2.Test","goField":"Test *Test"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"uninstall","ref":"github.com/fluxcd/helm-controller/api/v2.Uninstall","goField":"Uninstall *Uninstall"},
+    {"name":"upgrade","ref":"github.com/fluxcd/helm-controller/api/v2.Upgrade","goField":"Upgrade *Upgrade"},
+    {"name":"values","preserve":true,"goField":"Values *k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
+    {"name":"valuesFrom","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.ValuesReference"},"go":"drops-zero","goField":"ValuesFrom []ValuesReference"},
+    {"name":"waitStrategy","ref":"github.com/fluxcd/helm-controller/api/v2.WaitStrategy","goField":"WaitStrategy *WaitStrategy"},
   ],"rules":[
     {"rule":"(has(self.chart) && !has(self.chartRef)) || (!has(self.chart) && has(self.chartRef))","message":"either chart or chartRef must be set"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.HelmReleaseStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"failures","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"helmChart","type":"string","go":"drops-zero"},
-    {"name":"history","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.Snapshot"},"go":"drops-zero"},
-    {"name":"installFailures","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"inventory","ref":"github.com/fluxcd/helm-controller/api/v2.ResourceInventory"},
-    {"name":"lastAttemptedConfigDigest","type":"string","go":"drops-zero"},
-    {"name":"lastAttemptedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"lastAttemptedReleaseAction","type":"string","limits":{"enum":["install","upgrade"]},"go":"drops-zero"},
-    {"name":"lastAttemptedReleaseActionDuration","type":"string","go":"self-coded"},
-    {"name":"lastAttemptedRevision","type":"string","go":"drops-zero"},
-    {"name":"lastAttemptedRevisionDigest","type":"string","go":"drops-zero"},
-    {"name":"lastAttemptedValuesChecksum","type":"string","go":"drops-zero"},
-    {"name":"lastHandledForceAt","type":"string","go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"lastHandledResetAt","type":"string","go":"drops-zero"},
-    {"name":"lastReleaseRevision","type":"integer","go":"drops-zero"},
-    {"name":"observedCommonMetadataDigest","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"observedPostRenderersDigest","type":"string","go":"drops-zero"},
-    {"name":"storageNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero"},
-    {"name":"upgradeFailures","type":"integer","format":"int64","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"failures","type":"integer","format":"int64","go":"drops-zero","goField":"Failures int64"},
+    {"name":"helmChart","type":"string","go":"drops-zero","goField":"HelmChart string"},
+    {"name":"history","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.Snapshot"},"go":"drops-zero","goField":"History Snapshots"},
+    {"name":"installFailures","type":"integer","format":"int64","go":"drops-zero","goField":"InstallFailures int64"},
+    {"name":"inventory","ref":"github.com/fluxcd/helm-controller/api/v2.ResourceInventory","goField":"Inventory *ResourceInventory"},
+    {"name":"lastAttemptedConfigDigest","type":"string","go":"drops-zero","goField":"LastAttemptedConfigDigest string"},
+    {"name":"lastAttemptedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"LastAttemptedGeneration int64"},
+    {"name":"lastAttemptedReleaseAction","type":"string","limits":{"enum":["install","upgrade"]},"go":"drops-zero","goField":"LastAttemptedReleaseAction ReleaseAction"},
+    {"name":"lastAttemptedReleaseActionDuration","type":"string","go":"self-coded","goField":"LastAttemptedReleaseActionDuration *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"lastAttemptedRevision","type":"string","go":"drops-zero","goField":"LastAttemptedRevision string"},
+    {"name":"lastAttemptedRevisionDigest","type":"string","go":"drops-zero","goField":"LastAttemptedRevisionDigest string"},
+    {"name":"lastAttemptedValuesChecksum","type":"string","go":"drops-zero","goField":"LastAttemptedValuesChecksum string"},
+    {"name":"lastHandledForceAt","type":"string","go":"drops-zero","goField":"LastHandledForceAt string"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"lastHandledResetAt","type":"string","go":"drops-zero","goField":"LastHandledResetAt string"},
+    {"name":"lastReleaseRevision","type":"integer","go":"drops-zero","goField":"LastReleaseRevision int"},
+    {"name":"observedCommonMetadataDigest","type":"string","go":"drops-zero","goField":"ObservedCommonMetadataDigest string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"observedPostRenderersDigest","type":"string","go":"drops-zero","goField":"ObservedPostRenderersDigest string"},
+    {"name":"storageNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero","goField":"StorageNamespace string"},
+    {"name":"upgradeFailures","type":"integer","format":"int64","go":"drops-zero","goField":"UpgradeFailures int64"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.IgnoreRule","type":"object","fields":[
-    {"name":"paths","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector"},
+    {"name":"paths","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"Paths []string"},
+    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector","goField":"Target *github.com/fluxcd/pkg/apis/kustomize.Selector"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Install","type":"object","fields":[
-    {"name":"crds","type":"string","limits":{"enum":["Skip","Create","CreateReplace"]},"go":"drops-zero"},
-    {"name":"createNamespace","type":"boolean","go":"drops-zero"},
-    {"name":"disableHooks","type":"boolean","go":"drops-zero"},
-    {"name":"disableOpenAPIValidation","type":"boolean","go":"drops-zero"},
-    {"name":"disableSchemaValidation","type":"boolean","go":"drops-zero"},
-    {"name":"disableTakeOwnership","type":"boolean","go":"drops-zero"},
-    {"name":"disableWait","type":"boolean","go":"drops-zero"},
-    {"name":"disableWaitForJobs","type":"boolean","go":"drops-zero"},
-    {"name":"remediation","ref":"github.com/fluxcd/helm-controller/api/v2.InstallRemediation"},
-    {"name":"replace","type":"boolean","go":"drops-zero"},
-    {"name":"serverSideApply","type":"boolean"},
-    {"name":"skipCRDs","type":"boolean","go":"drops-zero"},
-    {"name":"strategy","ref":"github.com/fluxcd/helm-controller/api/v2.InstallStrategy"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"crds","type":"string","limits":{"enum":["Skip","Create","CreateReplace"]},"go":"drops-zero","goField":"CRDs CRDsPolicy"},
+    {"name":"createNamespace","type":"boolean","go":"drops-zero","goField":"CreateNamespace bool"},
+    {"name":"disableHooks","type":"boolean","go":"drops-zero","goField":"DisableHooks bool"},
+    {"name":"disableOpenAPIValidation","type":"boolean","go":"drops-zero","goField":"DisableOpenAPIValidation bool"},
+    {"name":"disableSchemaValidation","type":"boolean","go":"drops-zero","goField":"DisableSchemaValidation bool"},
+    {"name":"disableTakeOwnership","type":"boolean","go":"drops-zero","goField":"DisableTakeOwnership bool"},
+    {"name":"disableWait","type":"boolean","go":"drops-zero","goField":"DisableWait bool"},
+    {"name":"disableWaitForJobs","type":"boolean","go":"drops-zero","goField":"DisableWaitForJobs bool"},
+    {"name":"remediation","ref":"github.com/fluxcd/helm-controller/api/v2.InstallRemediation","goField":"Remediation *InstallRemediation"},
+    {"name":"replace","type":"boolean","go":"drops-zero","goField":"Replace bool"},
+    {"name":"serverSideApply","type":"boolean","goField":"ServerSideApply *bool"},
+    {"name":"skipCRDs","type":"boolean","go":"drops-zero","goField":"SkipCRDs bool"},
+    {"name":"strategy","ref":"github.com/fluxcd/helm-controller/api/v2.InstallStrategy","goField":"Strategy *InstallStrategy"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.InstallRemediation","type":"object","fields":[
-    {"name":"ignoreTestFailures","type":"boolean"},
-    {"name":"remediateLastFailure","type":"boolean"},
-    {"name":"retries","type":"integer","go":"drops-zero"},
+    {"name":"ignoreTestFailures","type":"boolean","goField":"IgnoreTestFailures *bool"},
+    {"name":"remediateLastFailure","type":"boolean","goField":"RemediateLastFailure *bool"},
+    {"name":"retries","type":"integer","go":"drops-zero","goField":"Retries int"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.InstallStrategy","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"enum":["RemediateOnFailure","RetryOnFailure"]},"required":true,"writes":"\"\""},
-    {"name":"retryInterval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"name","type":"string","limits":{"enum":["RemediateOnFailure","RetryOnFailure"]},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"retryInterval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"RetryInterval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ],"rules":[
     {"rule":"!has(self.retryInterval) || self.name != 'RemediateOnFailure'","message":".retryInterval cannot be set when .name is 'RemediateOnFailure'"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Kustomize","type":"object","fields":[
-    {"name":"images","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Image"},"go":"drops-zero"},
-    {"name":"patches","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Patch"},"go":"drops-zero"},
+    {"name":"images","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Image"},"go":"drops-zero","goField":"Images []github.com/fluxcd/pkg/apis/kustomize.Image"},
+    {"name":"patches","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Patch"},"go":"drops-zero","goField":"Patches []github.com/fluxcd/pkg/apis/kustomize.Patch"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.PostRenderer","type":"object","fields":[
-    {"name":"kustomize","ref":"github.com/fluxcd/helm-controller/api/v2.Kustomize"},
+    {"name":"kustomize","ref":"github.com/fluxcd/helm-controller/api/v2.Kustomize","goField":"Kustomize *Kustomize"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.ResourceInventory","type":"object","fields":[
-    {"name":"entries","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.ResourceRef"},"required":true,"writes":"null"},
+    {"name":"entries","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.ResourceRef"},"required":true,"writes":"null","goField":"Entries []ResourceRef"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.ResourceRef","type":"object","fields":[
-    {"name":"id","type":"string","required":true,"writes":"\"\""},
-    {"name":"v","type":"string","required":true,"writes":"\"\""},
+    {"name":"id","type":"string","required":true,"writes":"\"\"","goField":"ID string"},
+    {"name":"v","type":"string","required":true,"writes":"\"\"","goField":"Version string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Rollback","type":"object","fields":[
-    {"name":"cleanupOnFail","type":"boolean","go":"drops-zero"},
-    {"name":"disableHooks","type":"boolean","go":"drops-zero"},
-    {"name":"disableWait","type":"boolean","go":"drops-zero"},
-    {"name":"disableWaitForJobs","type":"boolean","go":"drops-zero"},
-    {"name":"force","type":"boolean","go":"drops-zero"},
-    {"name":"recreate","type":"boolean","go":"drops-zero"},
-    {"name":"serverSideApply","type":"string","limits":{"enum":["enabled","disabled","auto"]},"go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"cleanupOnFail","type":"boolean","go":"drops-zero","goField":"CleanupOnFail bool"},
+    {"name":"disableHooks","type":"boolean","go":"drops-zero","goField":"DisableHooks bool"},
+    {"name":"disableWait","type":"boolean","go":"drops-zero","goField":"DisableWait bool"},
+    {"name":"disableWaitForJobs","type":"boolean","go":"drops-zero","goField":"DisableWaitForJobs bool"},
+    {"name":"force","type":"boolean","go":"drops-zero","goField":"Force bool"},
+    {"name":"recreate","type":"boolean","go":"drops-zero","goField":"Recreate bool"},
+    {"name":"serverSideApply","type":"string","limits":{"enum":["enabled","disabled","auto"]},"go":"drops-zero","goField":"ServerSideApply ServerSideApplyMode"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Snapshot","type":"object","fields":[
-    {"name":"action","type":"string","go":"drops-zero"},
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"appVersion","type":"string","go":"drops-zero"},
-    {"name":"chartName","type":"string","required":true,"writes":"\"\""},
-    {"name":"chartVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"configDigest","type":"string","required":true,"writes":"\"\""},
-    {"name":"deleted","type":"string","format":"date-time","writes":"null"},
-    {"name":"digest","type":"string","required":true,"writes":"\"\""},
-    {"name":"firstDeployed","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"lastDeployed","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
-    {"name":"ociDigest","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"testHooks","type":"object","values":{"ref":"github.com/fluxcd/helm-controller/api/v2.TestHookStatus"}},
-    {"name":"version","type":"integer","required":true,"writes":"0"},
+    {"name":"action","type":"string","go":"drops-zero","goField":"Action ReleaseAction"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"appVersion","type":"string","go":"drops-zero","goField":"AppVersion string"},
+    {"name":"chartName","type":"string","required":true,"writes":"\"\"","goField":"ChartName string"},
+    {"name":"chartVersion","type":"string","required":true,"writes":"\"\"","goField":"ChartVersion string"},
+    {"name":"configDigest","type":"string","required":true,"writes":"\"\"","goField":"ConfigDigest string"},
+    {"name":"deleted","type":"string","format":"date-time","writes":"null","goField":"Deleted k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"digest","type":"string","required":true,"writes":"\"\"","goField":"Digest string"},
+    {"name":"firstDeployed","type":"string","format":"date-time","required":true,"writes":"null","goField":"FirstDeployed k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastDeployed","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastDeployed k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
+    {"name":"ociDigest","type":"string","go":"drops-zero","goField":"OCIDigest string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status string"},
+    {"name":"testHooks","type":"object","values":{"ref":"github.com/fluxcd/helm-controller/api/v2.TestHookStatus"},"goField":"TestHooks *map[string]*TestHookStatus"},
+    {"name":"version","type":"integer","required":true,"writes":"0","goField":"Version int"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Test","type":"object","fields":[
-    {"name":"enable","type":"boolean","go":"drops-zero"},
-    {"name":"filters","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.Filter"}},
-    {"name":"ignoreFailures","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"enable","type":"boolean","go":"drops-zero","goField":"Enable bool"},
+    {"name":"filters","type":"array","items":{"ref":"github.com/fluxcd/helm-controller/api/v2.Filter"},"goField":"Filters *[]Filter"},
+    {"name":"ignoreFailures","type":"boolean","go":"drops-zero","goField":"IgnoreFailures bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.TestHookStatus","type":"object","fields":[
-    {"name":"lastCompleted","type":"string","format":"date-time","writes":"null"},
-    {"name":"lastStarted","type":"string","format":"date-time","writes":"null"},
-    {"name":"phase","type":"string","go":"drops-zero"},
+    {"name":"lastCompleted","type":"string","format":"date-time","writes":"null","goField":"LastCompleted k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastStarted","type":"string","format":"date-time","writes":"null","goField":"LastStarted k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"phase","type":"string","go":"drops-zero","goField":"Phase string"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Uninstall","type":"object","fields":[
-    {"name":"deletionPropagation","type":"string","limits":{"enum":["background","foreground","orphan"]},"default":"\"background\""},
-    {"name":"disableHooks","type":"boolean","go":"drops-zero"},
-    {"name":"disableWait","type":"boolean","go":"drops-zero"},
-    {"name":"keepHistory","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"deletionPropagation","type":"string","limits":{"enum":["background","foreground","orphan"]},"default":"\"background\"","goField":"DeletionPropagation *string"},
+    {"name":"disableHooks","type":"boolean","go":"drops-zero","goField":"DisableHooks bool"},
+    {"name":"disableWait","type":"boolean","go":"drops-zero","goField":"DisableWait bool"},
+    {"name":"keepHistory","type":"boolean","go":"drops-zero","goField":"KeepHistory bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.Upgrade","type":"object","fields":[
-    {"name":"chartNameChangeStrategy","type":"string","limits":{"enum":["InPlaceUpdate","Reinstall"]},"go":"drops-zero"},
-    {"name":"cleanupOnFail","type":"boolean","go":"drops-zero"},
-    {"name":"crds","type":"string","limits":{"enum":["Skip","Create","CreateReplace"]},"go":"drops-zero"},
-    {"name":"disableHooks","type":"boolean","go":"drops-zero"},
-    {"name":"disableOpenAPIValidation","type":"boolean","go":"drops-zero"},
-    {"name":"disableSchemaValidation","type":"boolean","go":"drops-zero"},
-    {"name":"disableTakeOwnership","type":"boolean","go":"drops-zero"},
-    {"name":"disableWait","type":"boolean","go":"drops-zero"},
-    {"name":"disableWaitForJobs","type":"boolean","go":"drops-zero"},
-    {"name":"force","type":"boolean","go":"drops-zero"},
-    {"name":"preserveValues","type":"boolean","go":"drops-zero"},
-    {"name":"remediation","ref":"github.com/fluxcd/helm-controller/api/v2.UpgradeRemediation"},
-    {"name":"serverSideApply","type":"string","limits":{"enum":["enabled","disabled","auto"]},"go":"drops-zero"},
-    {"name":"strategy","ref":"github.com/fluxcd/helm-controller/api/v2.UpgradeStrategy"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"chartNameChangeStrategy","type":"string","limits":{"enum":["InPlaceUpdate","Reinstall"]},"go":"drops-zero","goField":"ChartNameChangeStrategy ChartNameChangeStrategy"},
+    {"name":"cleanupOnFail","type":"boolean","go":"drops-zero","goField":"CleanupOnFail bool"},
+    {"name":"crds","type":"string","limits":{"enum":["Skip","Create","CreateReplace"]},"go":"drops-zero","goField":"CRDs CRDsPolicy"},
+    {"name":"disableHooks","type":"boolean","go":"drops-zero","goField":"DisableHooks bool"},
+    {"name":"disableOpenAPIValidation","type":"boolean","go":"drops-zero","goField":"DisableOpenAPIValidation bool"},
+    {"name":"disableSchemaValidation","type":"boolean","go":"drops-zero","goField":"DisableSchemaValidation bool"},
+    {"name":"disableTakeOwnership","type":"boolean","go":"drops-zero","goField":"DisableTakeOwnership bool"},
+    {"name":"disableWait","type":"boolean","go":"drops-zero","goField":"DisableWait bool"},
+    {"name":"disableWaitForJobs","type":"boolean","go":"drops-zero","goField":"DisableWaitForJobs bool"},
+    {"name":"force","type":"boolean","go":"drops-zero","goField":"Force bool"},
+    {"name":"preserveValues","type":"boolean","go":"drops-zero","goField":"PreserveValues bool"},
+    {"name":"remediation","ref":"github.com/fluxcd/helm-controller/api/v2.UpgradeRemediation","goField":"Remediation *UpgradeRemediation"},
+    {"name":"serverSideApply","type":"string","limits":{"enum":["enabled","disabled","auto"]},"go":"drops-zero","goField":"ServerSideApply ServerSideApplyMode"},
+    {"name":"strategy","ref":"github.com/fluxcd/helm-controller/api/v2.UpgradeStrategy","goField":"Strategy *UpgradeStrategy"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.UpgradeRemediation","type":"object","fields":[
-    {"name":"ignoreTestFailures","type":"boolean"},
-    {"name":"remediateLastFailure","type":"boolean"},
-    {"name":"retries","type":"integer","go":"drops-zero"},
-    {"name":"strategy","type":"string","limits":{"enum":["rollback","uninstall"]}},
+    {"name":"ignoreTestFailures","type":"boolean","goField":"IgnoreTestFailures *bool"},
+    {"name":"remediateLastFailure","type":"boolean","goField":"RemediateLastFailure *bool"},
+    {"name":"retries","type":"integer","go":"drops-zero","goField":"Retries int"},
+    {"name":"strategy","type":"string","limits":{"enum":["rollback","uninstall"]},"goField":"Strategy *RemediationStrategy"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.UpgradeStrategy","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"enum":["RemediateOnFailure","RetryOnFailure"]},"required":true,"writes":"\"\""},
-    {"name":"retryInterval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"name","type":"string","limits":{"enum":["RemediateOnFailure","RetryOnFailure"]},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"retryInterval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"RetryInterval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ],"rules":[
     {"rule":"!has(self.retryInterval) || self.name == 'RetryOnFailure'","message":".retryInterval can only be set when .name is 'RetryOnFailure'"},
   ]}
 - {"name":"github.com/fluxcd/helm-controller/api/v2.WaitStrategy","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"enum":["poller","legacy"]},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"enum":["poller","legacy"]},"required":true,"writes":"\"\"","goField":"Name WaitStrategyName"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.CommitSpec","type":"object","fields":[
-    {"name":"author","ref":"github.com/fluxcd/image-automation-controller/api/v1.CommitUser","required":true,"writes":"{}"},
-    {"name":"messageTemplate","type":"string","go":"drops-zero"},
-    {"name":"messageTemplateValues","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"signingKey","ref":"github.com/fluxcd/image-automation-controller/api/v1.SigningKey"},
+    {"name":"author","ref":"github.com/fluxcd/image-automation-controller/api/v1.CommitUser","required":true,"writes":"{}","goField":"Author CommitUser"},
+    {"name":"messageTemplate","type":"string","go":"drops-zero","goField":"MessageTemplate string"},
+    {"name":"messageTemplateValues","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MessageTemplateValues map[string]string"},
+    {"name":"signingKey","ref":"github.com/fluxcd/image-automation-controller/api/v1.SigningKey","goField":"SigningKey *SigningKey"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.CommitUser","type":"object","fields":[
-    {"name":"email","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"email","type":"string","required":true,"writes":"\"\"","goField":"Email string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.CrossNamespaceSourceReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["GitRepository"]},"required":true,"default":"\"GitRepository\"","writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["GitRepository"]},"required":true,"default":"\"GitRepository\"","writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.GitCheckoutSpec","type":"object","fields":[
-    {"name":"ref","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryRef","required":true,"writes":"{}"},
+    {"name":"ref","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryRef","required":true,"writes":"{}","goField":"Reference github.com/fluxcd/source-controller/api/v1.GitRepositoryRef"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.GitSpec","type":"object","fields":[
-    {"name":"checkout","ref":"github.com/fluxcd/image-automation-controller/api/v1.GitCheckoutSpec"},
-    {"name":"commit","ref":"github.com/fluxcd/image-automation-controller/api/v1.CommitSpec","required":true,"writes":"{}"},
-    {"name":"push","ref":"github.com/fluxcd/image-automation-controller/api/v1.PushSpec"},
+    {"name":"checkout","ref":"github.com/fluxcd/image-automation-controller/api/v1.GitCheckoutSpec","goField":"Checkout *GitCheckoutSpec"},
+    {"name":"commit","ref":"github.com/fluxcd/image-automation-controller/api/v1.CommitSpec","required":true,"writes":"{}","goField":"Commit CommitSpec"},
+    {"name":"push","ref":"github.com/fluxcd/image-automation-controller/api/v1.PushSpec","goField":"Push *PushSpec"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.ImageRef","type":"object","fields":[
-    {"name":"digest","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"tag","type":"string","required":true,"writes":"\"\""},
+    {"name":"digest","type":"string","go":"drops-zero","goField":"Digest string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"tag","type":"string","required":true,"writes":"\"\"","goField":"Tag string"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomation","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomationSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomationStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomationSpec","writes":"{}","goField":"Spec ImageUpdateAutomationSpec"},
+    {"name":"status","ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomationStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status ImageUpdateAutomationStatus"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomationSpec","type":"object","fields":[
-    {"name":"git","ref":"github.com/fluxcd/image-automation-controller/api/v1.GitSpec"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"policySelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"sourceRef","ref":"github.com/fluxcd/image-automation-controller/api/v1.CrossNamespaceSourceReference","required":true,"writes":"{}"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"update","ref":"github.com/fluxcd/image-automation-controller/api/v1.UpdateStrategy","default":"{\"strategy\":\"Setters\"}"},
+    {"name":"git","ref":"github.com/fluxcd/image-automation-controller/api/v1.GitSpec","goField":"GitSpec *GitSpec"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"policySelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"PolicySelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"sourceRef","ref":"github.com/fluxcd/image-automation-controller/api/v1.CrossNamespaceSourceReference","required":true,"writes":"{}","goField":"SourceRef CrossNamespaceSourceReference"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"update","ref":"github.com/fluxcd/image-automation-controller/api/v1.UpdateStrategy","default":"{\"strategy\":\"Setters\"}","goField":"Update *UpdateStrategy"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.ImageUpdateAutomationStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastAutomationRunTime","type":"string","format":"date-time"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"lastPushCommit","type":"string","go":"drops-zero"},
-    {"name":"lastPushTime","type":"string","format":"date-time"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"observedPolicies","type":"object","values":{"ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageRef"},"go":"drops-zero"},
-    {"name":"observedSourceRevision","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastAutomationRunTime","type":"string","format":"date-time","goField":"LastAutomationRunTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"lastPushCommit","type":"string","go":"drops-zero","goField":"LastPushCommit string"},
+    {"name":"lastPushTime","type":"string","format":"date-time","goField":"LastPushTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"observedPolicies","type":"object","values":{"ref":"github.com/fluxcd/image-automation-controller/api/v1.ImageRef"},"go":"drops-zero","goField":"ObservedPolicies ObservedPolicies"},
+    {"name":"observedSourceRevision","type":"string","go":"drops-zero","goField":"ObservedSourceRevision string"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.PushSpec","type":"object","fields":[
-    {"name":"branch","type":"string","go":"drops-zero"},
-    {"name":"options","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"refspec","type":"string","limits":{"pattern":"^$|^[^+:]"},"go":"drops-zero"},
+    {"name":"branch","type":"string","go":"drops-zero","goField":"Branch string"},
+    {"name":"options","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Options map[string]string"},
+    {"name":"refspec","type":"string","limits":{"pattern":"^$|^[^+:]"},"go":"drops-zero","goField":"Refspec string"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.SigningKey","type":"object","fields":[
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}"},
-    {"name":"type","type":"string","limits":{"enum":["gpg","ssh"]},"go":"drops-zero"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}","goField":"SecretRef github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"type","type":"string","limits":{"enum":["gpg","ssh"]},"go":"drops-zero","goField":"Type SigningKeyType"},
   ]}
 - {"name":"github.com/fluxcd/image-automation-controller/api/v1.UpdateStrategy","type":"object","fields":[
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"strategy","type":"string","limits":{"enum":["Setters"]},"default":"\"Setters\"","go":"drops-zero"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"strategy","type":"string","limits":{"enum":["Setters"]},"default":"\"Setters\"","go":"drops-zero","goField":"Strategy UpdateStrategyName"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.AlphabeticalPolicy","type":"object","fields":[
-    {"name":"order","type":"string","limits":{"enum":["asc","desc"]},"default":"\"asc\"","go":"drops-zero"},
+    {"name":"order","type":"string","limits":{"enum":["asc","desc"]},"default":"\"asc\"","go":"drops-zero","goField":"Order string"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicy","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicySpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicyStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicySpec","writes":"{}","goField":"Spec ImagePolicySpec"},
+    {"name":"status","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicyStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status ImagePolicyStatus"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicyChoice","type":"object","fields":[
-    {"name":"alphabetical","ref":"github.com/fluxcd/image-reflector-controller/api/v1.AlphabeticalPolicy"},
-    {"name":"numerical","ref":"github.com/fluxcd/image-reflector-controller/api/v1.NumericalPolicy"},
-    {"name":"semver","ref":"github.com/fluxcd/image-reflector-controller/api/v1.SemVerPolicy"},
+    {"name":"alphabetical","ref":"github.com/fluxcd/image-reflector-controller/api/v1.AlphabeticalPolicy","goField":"Alphabetical *AlphabeticalPolicy"},
+    {"name":"numerical","ref":"github.com/fluxcd/image-reflector-controller/api/v1.NumericalPolicy","goField":"Numerical *NumericalPolicy"},
+    {"name":"semver","ref":"github.com/fluxcd/image-reflector-controller/api/v1.SemVerPolicy","goField":"SemVer *SemVerPolicy"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicySpec","type":"object","fields":[
-    {"name":"digestReflectionPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"default":"\"Never\"","go":"drops-zero"},
-    {"name":"filterTags","ref":"github.com/fluxcd/image-reflector-controller/api/v1.TagFilter"},
-    {"name":"imageRepositoryRef","ref":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectReference","required":true,"writes":"{}"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
-    {"name":"policy","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicyChoice","required":true,"writes":"{}"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
+    {"name":"digestReflectionPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"default":"\"Never\"","go":"drops-zero","goField":"DigestReflectionPolicy ReflectionPolicy"},
+    {"name":"filterTags","ref":"github.com/fluxcd/image-reflector-controller/api/v1.TagFilter","goField":"FilterTags *TagFilter"},
+    {"name":"imageRepositoryRef","ref":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectReference","required":true,"writes":"{}","goField":"ImageRepositoryRef github.com/fluxcd/pkg/apis/meta.NamespacedObjectReference"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Interval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"policy","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicyChoice","required":true,"writes":"{}","goField":"Policy ImagePolicyChoice"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
   ],"rules":[
     {"rule":"!has(self.interval) || (has(self.digestReflectionPolicy) && self.digestReflectionPolicy == 'Always')","message":"spec.interval is only accepted when spec.digestReflectionPolicy is set to 'Always'"},
     {"rule":"has(self.interval) || !has(self.digestReflectionPolicy) || self.digestReflectionPolicy != 'Always'","message":"spec.interval must be set when spec.digestReflectionPolicy is set to 'Always'"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImagePolicyStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"latestRef","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRef"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"observedPreviousRef","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRef"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"latestRef","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRef","goField":"LatestRef *ImageRef"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"observedPreviousRef","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRef","goField":"ObservedPreviousRef *ImageRef"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRef","type":"object","fields":[
-    {"name":"digest","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"tag","type":"string","required":true,"writes":"\"\""},
+    {"name":"digest","type":"string","go":"drops-zero","goField":"Digest string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"tag","type":"string","required":true,"writes":"\"\"","goField":"Tag string"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepository","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepositorySpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepositorySpec","writes":"{}","goField":"Spec ImageRepositorySpec"},
+    {"name":"status","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status ImageRepositoryStatus"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepositorySpec","type":"object","fields":[
-    {"name":"accessFrom","ref":"github.com/fluxcd/pkg/apis/acl.AccessFrom"},
-    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"exclusionList","type":"array","items":{"type":"string"},"limits":{"maxItems":25},"default":"[\"^.*\\\\.sig$\"]","go":"drops-zero"},
-    {"name":"image","type":"string","required":true,"go":"drops-zero"},
-    {"name":"insecure","type":"boolean","go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp"]},"default":"\"generic\"","go":"drops-zero"},
-    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"serviceAccountName","type":"string","limits":{"maxLength":253},"go":"drops-zero"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"go":"self-coded"},
+    {"name":"accessFrom","ref":"github.com/fluxcd/pkg/apis/acl.AccessFrom","goField":"AccessFrom *github.com/fluxcd/pkg/apis/acl.AccessFrom"},
+    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"CertSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"exclusionList","type":"array","items":{"type":"string"},"limits":{"maxItems":25},"default":"[\"^.*\\\\.sig$\"]","go":"drops-zero","goField":"ExclusionList []string"},
+    {"name":"image","type":"string","required":true,"go":"drops-zero","goField":"Image string"},
+    {"name":"insecure","type":"boolean","go":"drops-zero","goField":"Insecure bool"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp"]},"default":"\"generic\"","go":"drops-zero","goField":"Provider string"},
+    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"ProxySecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"serviceAccountName","type":"string","limits":{"maxLength":253},"go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ImageRepositoryStatus","type":"object","fields":[
-    {"name":"canonicalImageName","type":"string","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"lastScanResult","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ScanResult"},
-    {"name":"observedExclusionList","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
+    {"name":"canonicalImageName","type":"string","go":"drops-zero","goField":"CanonicalImageName string"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"lastScanResult","ref":"github.com/fluxcd/image-reflector-controller/api/v1.ScanResult","goField":"LastScanResult *ScanResult"},
+    {"name":"observedExclusionList","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ObservedExclusionList []string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.NumericalPolicy","type":"object","fields":[
-    {"name":"order","type":"string","limits":{"enum":["asc","desc"]},"default":"\"asc\"","go":"drops-zero"},
+    {"name":"order","type":"string","limits":{"enum":["asc","desc"]},"default":"\"asc\"","go":"drops-zero","goField":"Order string"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.ScanResult","type":"object","fields":[
-    {"name":"latestTags","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"revision","type":"string","writes":"\"\""},
-    {"name":"scanTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"tagCount","type":"integer","required":true,"writes":"0"},
+    {"name":"latestTags","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"LatestTags []string"},
+    {"name":"revision","type":"string","writes":"\"\"","goField":"Revision string"},
+    {"name":"scanTime","type":"string","format":"date-time","writes":"null","goField":"ScanTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"tagCount","type":"integer","required":true,"writes":"0","goField":"TagCount int"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.SemVerPolicy","type":"object","fields":[
-    {"name":"range","type":"string","required":true,"writes":"\"\""},
+    {"name":"range","type":"string","required":true,"writes":"\"\"","goField":"Range string"},
   ]}
 - {"name":"github.com/fluxcd/image-reflector-controller/api/v1.TagFilter","type":"object","fields":[
-    {"name":"extract","type":"string","writes":"\"\""},
-    {"name":"pattern","type":"string","writes":"\"\""},
+    {"name":"extract","type":"string","writes":"\"\"","goField":"Extract string"},
+    {"name":"pattern","type":"string","writes":"\"\"","goField":"Pattern string"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.CommonMetadata","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.CrossNamespaceSourceReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["OCIRepository","GitRepository","Bucket","ExternalArtifact"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["OCIRepository","GitRepository","Bucket","ExternalArtifact"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.Decryption","type":"object","fields":[
-    {"name":"provider","type":"string","limits":{"enum":["sops"]},"required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
+    {"name":"provider","type":"string","limits":{"enum":["sops"]},"required":true,"writes":"\"\"","goField":"Provider string"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.IgnoreRule","type":"object","fields":[
-    {"name":"paths","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector"},
+    {"name":"paths","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"Paths []string"},
+    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector","goField":"Target *github.com/fluxcd/pkg/apis/kustomize.Selector"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.Kustomization","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/kustomize-controller/api/v1.KustomizationSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/kustomize-controller/api/v1.KustomizationStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/kustomize-controller/api/v1.KustomizationSpec","writes":"{}","goField":"Spec KustomizationSpec"},
+    {"name":"status","ref":"github.com/fluxcd/kustomize-controller/api/v1.KustomizationStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status KustomizationStatus"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.KustomizationSpec","type":"object","fields":[
-    {"name":"buildMetadata","type":"array","items":{"type":"string","limits":{"enum":["originAnnotations","transformerAnnotations"]}},"go":"drops-zero"},
-    {"name":"commonMetadata","ref":"github.com/fluxcd/kustomize-controller/api/v1.CommonMetadata"},
-    {"name":"components","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"decryption","ref":"github.com/fluxcd/kustomize-controller/api/v1.Decryption"},
-    {"name":"deletionPolicy","type":"string","limits":{"enum":["MirrorPrune","Delete","WaitForTermination","Orphan"]},"go":"drops-zero"},
-    {"name":"dependsOn","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.DependencyReference"},"go":"drops-zero"},
-    {"name":"force","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"healthCheckExprs","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.CustomHealthCheck"},"go":"drops-zero"},
-    {"name":"healthChecks","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectKindReference"},"go":"drops-zero"},
-    {"name":"ignore","type":"array","items":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.IgnoreRule"},"go":"drops-zero"},
-    {"name":"ignoreMissingComponents","type":"boolean","go":"drops-zero"},
-    {"name":"images","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Image"},"go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"kubeConfig","ref":"github.com/fluxcd/pkg/apis/meta.KubeConfigReference"},
-    {"name":"namePrefix","type":"string","limits":{"minLength":1,"maxLength":200},"go":"drops-zero"},
-    {"name":"nameSuffix","type":"string","limits":{"minLength":1,"maxLength":200},"go":"drops-zero"},
-    {"name":"patches","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Patch"},"go":"drops-zero"},
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"postBuild","ref":"github.com/fluxcd/kustomize-controller/api/v1.PostBuild"},
-    {"name":"prune","type":"boolean","required":true,"writes":"false"},
-    {"name":"retryInterval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"sourceRef","ref":"github.com/fluxcd/kustomize-controller/api/v1.CrossNamespaceSourceReference","required":true,"writes":"{}"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"targetNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
-    {"name":"wait","type":"boolean","go":"drops-zero"},
+    {"name":"buildMetadata","type":"array","items":{"type":"string","limits":{"enum":["originAnnotations","transformerAnnotations"]}},"go":"drops-zero","goField":"BuildMetadata []BuildMetadataOption"},
+    {"name":"commonMetadata","ref":"github.com/fluxcd/kustomize-controller/api/v1.CommonMetadata","goField":"CommonMetadata *CommonMetadata"},
+    {"name":"components","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Components []string"},
+    {"name":"decryption","ref":"github.com/fluxcd/kustomize-controller/api/v1.Decryption","goField":"Decryption *Decryption"},
+    {"name":"deletionPolicy","type":"string","limits":{"enum":["MirrorPrune","Delete","WaitForTermination","Orphan"]},"go":"drops-zero","goField":"DeletionPolicy string"},
+    {"name":"dependsOn","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.DependencyReference"},"go":"drops-zero","goField":"DependsOn []DependencyReference"},
+    {"name":"force","type":"boolean","default":"false","go":"drops-zero","goField":"Force bool"},
+    {"name":"healthCheckExprs","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.CustomHealthCheck"},"go":"drops-zero","goField":"HealthCheckExprs []github.com/fluxcd/pkg/apis/kustomize.CustomHealthCheck"},
+    {"name":"healthChecks","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectKindReference"},"go":"drops-zero","goField":"HealthChecks []github.com/fluxcd/pkg/apis/meta.NamespacedObjectKindReference"},
+    {"name":"ignore","type":"array","items":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.IgnoreRule"},"go":"drops-zero","goField":"Ignore []IgnoreRule"},
+    {"name":"ignoreMissingComponents","type":"boolean","go":"drops-zero","goField":"IgnoreMissingComponents bool"},
+    {"name":"images","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Image"},"go":"drops-zero","goField":"Images []github.com/fluxcd/pkg/apis/kustomize.Image"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"kubeConfig","ref":"github.com/fluxcd/pkg/apis/meta.KubeConfigReference","goField":"KubeConfig *github.com/fluxcd/pkg/apis/meta.KubeConfigReference"},
+    {"name":"namePrefix","type":"string","limits":{"minLength":1,"maxLength":200},"go":"drops-zero","goField":"NamePrefix string"},
+    {"name":"nameSuffix","type":"string","limits":{"minLength":1,"maxLength":200},"go":"drops-zero","goField":"NameSuffix string"},
+    {"name":"patches","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Patch"},"go":"drops-zero","goField":"Patches []github.com/fluxcd/pkg/apis/kustomize.Patch"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"postBuild","ref":"github.com/fluxcd/kustomize-controller/api/v1.PostBuild","goField":"PostBuild *PostBuild"},
+    {"name":"prune","type":"boolean","required":true,"writes":"false","goField":"Prune bool"},
+    {"name":"retryInterval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"RetryInterval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"sourceRef","ref":"github.com/fluxcd/kustomize-controller/api/v1.CrossNamespaceSourceReference","required":true,"writes":"{}","goField":"SourceRef CrossNamespaceSourceReference"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"targetNamespace","type":"string","limits":{"minLength":1,"maxLength":63},"go":"drops-zero","goField":"TargetNamespace string"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"wait","type":"boolean","go":"drops-zero","goField":"Wait bool"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.KustomizationStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"history","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.Snapshot"},"go":"drops-zero"},
-    {"name":"inventory","ref":"github.com/fluxcd/kustomize-controller/api/v1.ResourceInventory"},
-    {"name":"lastAppliedOriginRevision","type":"string","go":"drops-zero"},
-    {"name":"lastAppliedRevision","type":"string","go":"drops-zero"},
-    {"name":"lastAttemptedRevision","type":"string","go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"history","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.Snapshot"},"go":"drops-zero","goField":"History github.com/fluxcd/pkg/apis/meta.History"},
+    {"name":"inventory","ref":"github.com/fluxcd/kustomize-controller/api/v1.ResourceInventory","goField":"Inventory *ResourceInventory"},
+    {"name":"lastAppliedOriginRevision","type":"string","go":"drops-zero","goField":"LastAppliedOriginRevision string"},
+    {"name":"lastAppliedRevision","type":"string","go":"drops-zero","goField":"LastAppliedRevision string"},
+    {"name":"lastAttemptedRevision","type":"string","go":"drops-zero","goField":"LastAttemptedRevision string"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.PostBuild","type":"object","fields":[
-    {"name":"substitute","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"substituteFrom","type":"array","items":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.SubstituteReference"},"go":"drops-zero"},
-    {"name":"substituteStrategy","type":"string","limits":{"enum":["WithVariables","Always"]},"go":"drops-zero"},
+    {"name":"substitute","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Substitute map[string]string"},
+    {"name":"substituteFrom","type":"array","items":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.SubstituteReference"},"go":"drops-zero","goField":"SubstituteFrom []SubstituteReference"},
+    {"name":"substituteStrategy","type":"string","limits":{"enum":["WithVariables","Always"]},"go":"drops-zero","goField":"SubstituteStrategy SubstituteStrategy"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.ResourceInventory","type":"object","fields":[
-    {"name":"entries","type":"array","items":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.ResourceRef"},"required":true,"writes":"null"},
+    {"name":"entries","type":"array","items":{"ref":"github.com/fluxcd/kustomize-controller/api/v1.ResourceRef"},"required":true,"writes":"null","goField":"Entries []ResourceRef"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.ResourceRef","type":"object","fields":[
-    {"name":"id","type":"string","required":true,"writes":"\"\""},
-    {"name":"v","type":"string","required":true,"writes":"\"\""},
+    {"name":"id","type":"string","required":true,"writes":"\"\"","goField":"ID string"},
+    {"name":"v","type":"string","required":true,"writes":"\"\"","goField":"Version string"},
   ]}
 - {"name":"github.com/fluxcd/kustomize-controller/api/v1.SubstituteReference","type":"object","fields":[
-    {"name":"kind","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"optional","type":"boolean","default":"false","go":"drops-zero"},
+    {"name":"kind","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"optional","type":"boolean","default":"false","go":"drops-zero","goField":"Optional bool"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.CrossNamespaceObjectReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["Bucket","GitRepository","Kustomization","HelmRelease","HelmChart","HelmRepository","ImageRepository","ImagePolicy","ImageUpdateAutomation","OCIRepository","ArtifactGenerator","ExternalArtifact"]},"required":true,"writes":"\"\""},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":253},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["Bucket","GitRepository","Kustomization","HelmRelease","HelmChart","HelmRepository","ImageRepository","ImagePolicy","ImageUpdateAutomation","OCIRepository","ArtifactGenerator","ExternalArtifact"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":253},"go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.OIDCProvider","type":"object","fields":[
-    {"name":"audience","type":"string","go":"drops-zero"},
-    {"name":"issuerURL","type":"string","limits":{"pattern":"^https?://"},"required":true,"writes":"\"\""},
-    {"name":"validations","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.OIDCValidation"},"limits":{"minItems":1},"required":true,"writes":"null"},
-    {"name":"variables","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.OIDCVariable"},"go":"drops-zero"},
+    {"name":"audience","type":"string","go":"drops-zero","goField":"Audience string"},
+    {"name":"issuerURL","type":"string","limits":{"pattern":"^https?://"},"required":true,"writes":"\"\"","goField":"IssuerURL string"},
+    {"name":"validations","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.OIDCValidation"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"Validations []OIDCValidation"},
+    {"name":"variables","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.OIDCVariable"},"go":"drops-zero","goField":"Variables []OIDCVariable"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.OIDCValidation","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"message","type":"string","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"message","type":"string","required":true,"writes":"\"\"","goField":"Message string"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.OIDCVariable","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.Receiver","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/notification-controller/api/v1.ReceiverSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/notification-controller/api/v1.ReceiverStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/notification-controller/api/v1.ReceiverSpec","writes":"{}","goField":"Spec ReceiverSpec"},
+    {"name":"status","ref":"github.com/fluxcd/notification-controller/api/v1.ReceiverStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status ReceiverStatus"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.ReceiverResource","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"filter","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["Bucket","GitRepository","Kustomization","HelmRelease","HelmChart","HelmRepository","ImageRepository","ImagePolicy","ImageUpdateAutomation","OCIRepository","ArtifactGenerator","ExternalArtifact"]},"required":true,"writes":"\"\""},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":253},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"filter","type":"string","go":"drops-zero","goField":"Filter string"},
+    {"name":"kind","type":"string","limits":{"enum":["Bucket","GitRepository","Kustomization","HelmRelease","HelmChart","HelmRepository","ImageRepository","ImagePolicy","ImageUpdateAutomation","OCIRepository","ArtifactGenerator","ExternalArtifact"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"minLength":1,"maxLength":253},"go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.ReceiverSpec","type":"object","fields":[
-    {"name":"events","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"10m\"","go":"self-coded"},
-    {"name":"oidcProviders","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.OIDCProvider"},"listType":"map","listKeys":["issuerURL"],"go":"drops-zero"},
-    {"name":"resourceFilter","type":"string","go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.ReceiverResource"},"required":true,"writes":"null"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"type","type":"string","limits":{"enum":["generic","generic-hmac","generic-oidc","github","gitlab","bitbucket","harbor","dockerhub","quay","gcr","nexus","acr","cdevents"]},"required":true,"writes":"\"\""},
+    {"name":"events","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Events []string"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"10m\"","go":"self-coded","goField":"Interval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"oidcProviders","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.OIDCProvider"},"listType":"map","listKeys":["issuerURL"],"go":"drops-zero","goField":"OIDCProviders []OIDCProvider"},
+    {"name":"resourceFilter","type":"string","go":"drops-zero","goField":"ResourceFilter string"},
+    {"name":"resources","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.ReceiverResource"},"required":true,"writes":"null","goField":"Resources []ReceiverResource"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"type","type":"string","limits":{"enum":["generic","generic-hmac","generic-oidc","github","gitlab","bitbucket","harbor","dockerhub","quay","gcr","nexus","acr","cdevents"]},"required":true,"writes":"\"\"","goField":"Type string"},
   ],"rules":[
     {"rule":"self.type != 'generic-oidc' || (has(self.oidcProviders) && size(self.oidcProviders) > 0)","message":"generic-oidc receivers must define at least one oidcProvider"},
     {"rule":"self.type == 'generic-oidc' || !has(self.oidcProviders) || size(self.oidcProviders) == 0","message":"oidcProviders can only be set when type is generic-oidc"},
@@ -523,157 +523,157 @@ types:
     {"rule":"self.type == 'generic-oidc' || has(self.secretRef)","message":"secretRef is required when type is not generic-oidc"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1.ReceiverStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"webhookPath","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"webhookPath","type":"string","go":"drops-zero","goField":"WebhookPath string"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1beta3.Alert","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/notification-controller/api/v1beta3.AlertSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/notification-controller/api/v1beta3.AlertSpec","writes":"{}","goField":"Spec AlertSpec"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1beta3.AlertSpec","type":"object","fields":[
-    {"name":"eventMetadata","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"eventSeverity","type":"string","limits":{"enum":["info","error"]},"default":"\"info\"","go":"drops-zero"},
-    {"name":"eventSources","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.CrossNamespaceObjectReference"},"required":true,"writes":"null"},
-    {"name":"exclusionList","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"inclusionList","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"providerRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}"},
-    {"name":"summary","type":"string","limits":{"maxLength":255},"go":"drops-zero"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
+    {"name":"eventMetadata","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"EventMetadata map[string]string"},
+    {"name":"eventSeverity","type":"string","limits":{"enum":["info","error"]},"default":"\"info\"","go":"drops-zero","goField":"EventSeverity string"},
+    {"name":"eventSources","type":"array","items":{"ref":"github.com/fluxcd/notification-controller/api/v1.CrossNamespaceObjectReference"},"required":true,"writes":"null","goField":"EventSources []github.com/fluxcd/notification-controller/api/v1.CrossNamespaceObjectReference"},
+    {"name":"exclusionList","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ExclusionList []string"},
+    {"name":"inclusionList","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"InclusionList []string"},
+    {"name":"providerRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}","goField":"ProviderRef github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"summary","type":"string","limits":{"maxLength":255},"go":"drops-zero","goField":"Summary string"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1beta3.Provider","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/notification-controller/api/v1beta3.ProviderSpec","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/notification-controller/api/v1beta3.ProviderSpec","writes":"{}","goField":"Spec ProviderSpec"},
   ]}
 - {"name":"github.com/fluxcd/notification-controller/api/v1beta3.ProviderSpec","type":"object","fields":[
-    {"name":"address","type":"string","limits":{"maxLength":2048},"go":"drops-zero"},
-    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"channel","type":"string","limits":{"maxLength":2048},"go":"drops-zero"},
-    {"name":"commitStatusExpr","type":"string","go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
-    {"name":"proxy","type":"string","limits":{"pattern":"^(http|https)://.*$","maxLength":2048},"go":"drops-zero"},
-    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"go":"self-coded"},
-    {"name":"type","type":"string","limits":{"enum":["slack","discord","msteams","rocket","generic","generic-hmac","github","gitlab","gitea","giteapullrequestcomment","bitbucketserver","bitbucket","azuredevops","googlechat","googlepubsub","webex","sentry","azureeventhub","telegram","lark","matrix","opsgenie","alertmanager","grafana","githubdispatch","githubpullrequestcomment","gitlabmergerequestcomment","pagerduty","datadog","nats","zulip","otel"]},"required":true,"writes":"\"\""},
-    {"name":"username","type":"string","limits":{"maxLength":2048},"go":"drops-zero"},
+    {"name":"address","type":"string","limits":{"maxLength":2048},"go":"drops-zero","goField":"Address string"},
+    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"CertSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"channel","type":"string","limits":{"maxLength":2048},"go":"drops-zero","goField":"Channel string"},
+    {"name":"commitStatusExpr","type":"string","go":"drops-zero","goField":"CommitStatusExpr string"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Interval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"proxy","type":"string","limits":{"pattern":"^(http|https)://.*$","maxLength":2048},"go":"drops-zero","goField":"Proxy string"},
+    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"ProxySecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"type","type":"string","limits":{"enum":["slack","discord","msteams","rocket","generic","generic-hmac","github","gitlab","gitea","giteapullrequestcomment","bitbucketserver","bitbucket","azuredevops","googlechat","googlepubsub","webex","sentry","azureeventhub","telegram","lark","matrix","opsgenie","alertmanager","grafana","githubdispatch","githubpullrequestcomment","gitlabmergerequestcomment","pagerduty","datadog","nats","zulip","otel"]},"required":true,"writes":"\"\"","goField":"Type string"},
+    {"name":"username","type":"string","limits":{"maxLength":2048},"go":"drops-zero","goField":"Username string"},
   ],"rules":[
     {"rule":"self.type == 'github' || self.type == 'gitlab' || self.type == 'gitea' || self.type == 'bitbucketserver' || self.type == 'bitbucket' || self.type == 'azuredevops' || !has(self.commitStatusExpr)","message":"spec.commitStatusExpr is only supported for the 'github', 'gitlab', 'gitea', 'bitbucketserver', 'bitbucket', 'azuredevops' provider types"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/acl.AccessFrom","type":"object","fields":[
-    {"name":"namespaceSelectors","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/acl.NamespaceSelector"},"required":true,"writes":"null"},
+    {"name":"namespaceSelectors","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/acl.NamespaceSelector"},"required":true,"writes":"null","goField":"NamespaceSelectors []NamespaceSelector"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/acl.NamespaceSelector","type":"object","fields":[
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/kustomize.CustomHealthCheck","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"current","type":"string","required":true,"writes":"\"\""},
-    {"name":"failed","type":"string","go":"drops-zero"},
-    {"name":"inProgress","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"writes":"\"\"","goField":"APIVersion string"},
+    {"name":"current","type":"string","required":true,"writes":"\"\"","goField":"Current string"},
+    {"name":"failed","type":"string","go":"drops-zero","goField":"Failed string"},
+    {"name":"inProgress","type":"string","go":"drops-zero","goField":"InProgress string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/kustomize.Image","type":"object","fields":[
-    {"name":"digest","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"newName","type":"string","go":"drops-zero"},
-    {"name":"newTag","type":"string","go":"drops-zero"},
+    {"name":"digest","type":"string","go":"drops-zero","goField":"Digest string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"newName","type":"string","go":"drops-zero","goField":"NewName string"},
+    {"name":"newTag","type":"string","go":"drops-zero","goField":"NewTag string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/kustomize.Patch","type":"object","fields":[
-    {"name":"patch","type":"string","required":true,"writes":"\"\""},
-    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector"},
+    {"name":"patch","type":"string","required":true,"writes":"\"\"","goField":"Patch string"},
+    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector","goField":"Target *Selector"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/kustomize.Selector","type":"object","fields":[
-    {"name":"annotationSelector","type":"string","go":"drops-zero"},
-    {"name":"group","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"labelSelector","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"version","type":"string","go":"drops-zero"},
+    {"name":"annotationSelector","type":"string","go":"drops-zero","goField":"AnnotationSelector string"},
+    {"name":"group","type":"string","go":"drops-zero","goField":"Group string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"labelSelector","type":"string","go":"drops-zero","goField":"LabelSelector string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"version","type":"string","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.Artifact","type":"object","fields":[
-    {"name":"digest","type":"string","limits":{"pattern":"^[a-z0-9]+(?:[.+_-][a-z0-9]+)*:[a-zA-Z0-9=_-]+$"},"required":true,"go":"drops-zero"},
-    {"name":"lastUpdateTime","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"metadata","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"revision","type":"string","required":true,"writes":"\"\""},
-    {"name":"size","type":"integer","format":"int64"},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"digest","type":"string","limits":{"pattern":"^[a-z0-9]+(?:[.+_-][a-z0-9]+)*:[a-zA-Z0-9=_-]+$"},"required":true,"go":"drops-zero","goField":"Digest string"},
+    {"name":"lastUpdateTime","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastUpdateTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"metadata","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Metadata map[string]string"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"revision","type":"string","required":true,"writes":"\"\"","goField":"Revision string"},
+    {"name":"size","type":"integer","format":"int64","goField":"Size *int64"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.DependencyReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"readyExpr","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"readyExpr","type":"string","go":"drops-zero","goField":"ReadyExpr string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.KubeConfigReference","type":"object","fields":[
-    {"name":"configMapRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.SecretKeyReference"},
+    {"name":"configMapRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"ConfigMapRef *LocalObjectReference"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.SecretKeyReference","goField":"SecretRef *SecretKeyReference"},
   ],"rules":[
     {"rule":"has(self.configMapRef) || has(self.secretRef)","message":"exactly one of spec.kubeConfig.configMapRef or spec.kubeConfig.secretRef must be specified"},
     {"rule":"!has(self.configMapRef) || !has(self.secretRef)","message":"exactly one of spec.kubeConfig.configMapRef or spec.kubeConfig.secretRef must be specified"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectKindReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.SecretKeyReference","type":"object","fields":[
-    {"name":"key","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","go":"drops-zero","goField":"Key string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.Snapshot","type":"object","fields":[
-    {"name":"digest","type":"string","required":true,"writes":"\"\""},
-    {"name":"firstReconciled","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"lastReconciled","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"lastReconciledDuration","type":"string","required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"lastReconciledStatus","type":"string","required":true,"writes":"\"\""},
-    {"name":"metadata","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"totalReconciliations","type":"integer","format":"int64","required":true,"writes":"0"},
+    {"name":"digest","type":"string","required":true,"writes":"\"\"","goField":"Digest string"},
+    {"name":"firstReconciled","type":"string","format":"date-time","required":true,"writes":"null","goField":"FirstReconciled k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastReconciled","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastReconciled k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastReconciledDuration","type":"string","required":true,"go":"self-coded","writes":"\"0s\"","goField":"LastReconciledDuration k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"lastReconciledStatus","type":"string","required":true,"writes":"\"\"","goField":"LastReconciledStatus string"},
+    {"name":"metadata","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Metadata map[string]string"},
+    {"name":"totalReconciliations","type":"integer","format":"int64","required":true,"writes":"0","goField":"TotalReconciliations int64"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.ValuesReference","type":"object","fields":[
-    {"name":"kind","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\""},
-    {"name":"literal","type":"boolean","go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"optional","type":"boolean","go":"drops-zero"},
-    {"name":"targetPath","type":"string","limits":{"pattern":"^([a-zA-Z0-9_\\-.\\\\\\/]|\\[[0-9]{1,5}\\])+$","maxLength":250},"go":"drops-zero"},
-    {"name":"valuesKey","type":"string","limits":{"pattern":"^[\\-._a-zA-Z0-9]+$","maxLength":253},"go":"drops-zero"},
+    {"name":"kind","type":"string","limits":{"enum":["Secret","ConfigMap"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"literal","type":"boolean","go":"drops-zero","goField":"Literal bool"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"optional","type":"boolean","go":"drops-zero","goField":"Optional bool"},
+    {"name":"targetPath","type":"string","limits":{"pattern":"^([a-zA-Z0-9_\\-.\\\\\\/]|\\[[0-9]{1,5}\\])+$","maxLength":250},"go":"drops-zero","goField":"TargetPath string"},
+    {"name":"valuesKey","type":"string","limits":{"pattern":"^[\\-._a-zA-Z0-9]+$","maxLength":253},"go":"drops-zero","goField":"ValuesKey string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.Bucket","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.BucketSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.BucketStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.BucketSpec","writes":"{}","goField":"Spec BucketSpec"},
+    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.BucketStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status BucketStatus"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.BucketSTSSpec","type":"object","fields":[
-    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"endpoint","type":"string","limits":{"pattern":"^(http|https)://.*$"},"required":true,"writes":"\"\""},
-    {"name":"provider","type":"string","limits":{"enum":["aws","ldap"]},"required":true,"writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"CertSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"endpoint","type":"string","limits":{"pattern":"^(http|https)://.*$"},"required":true,"writes":"\"\"","goField":"Endpoint string"},
+    {"name":"provider","type":"string","limits":{"enum":["aws","ldap"]},"required":true,"writes":"\"\"","goField":"Provider string"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.BucketSpec","type":"object","fields":[
-    {"name":"bucketName","type":"string","required":true,"writes":"\"\""},
-    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"endpoint","type":"string","required":true,"writes":"\"\""},
-    {"name":"ignore","type":"string"},
-    {"name":"insecure","type":"boolean","go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"prefix","type":"string","go":"drops-zero"},
-    {"name":"provider","type":"string","limits":{"enum":["generic","aws","gcp","azure"]},"default":"\"generic\"","go":"drops-zero"},
-    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"region","type":"string","go":"drops-zero"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"sts","ref":"github.com/fluxcd/source-controller/api/v1.BucketSTSSpec"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"default":"\"60s\"","go":"self-coded"},
+    {"name":"bucketName","type":"string","required":true,"writes":"\"\"","goField":"BucketName string"},
+    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"CertSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"endpoint","type":"string","required":true,"writes":"\"\"","goField":"Endpoint string"},
+    {"name":"ignore","type":"string","goField":"Ignore *string"},
+    {"name":"insecure","type":"boolean","go":"drops-zero","goField":"Insecure bool"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"prefix","type":"string","go":"drops-zero","goField":"Prefix string"},
+    {"name":"provider","type":"string","limits":{"enum":["generic","aws","gcp","azure"]},"default":"\"generic\"","go":"drops-zero","goField":"Provider string"},
+    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"ProxySecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"region","type":"string","go":"drops-zero","goField":"Region string"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"sts","ref":"github.com/fluxcd/source-controller/api/v1.BucketSTSSpec","goField":"STS *BucketSTSSpec"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"default":"\"60s\"","go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ],"rules":[
     {"rule":"self.provider == 'aws' || self.provider == 'generic' || !has(self.sts)","message":"STS configuration is only supported for the 'aws' and 'generic' Bucket providers"},
     {"rule":"self.provider != 'aws' || !has(self.sts) || self.sts.provider == 'aws'","message":"'aws' is the only supported STS provider for the 'aws' Bucket provider"},
@@ -684,244 +684,244 @@ types:
     {"rule":"!has(self.secretRef) || !has(self.serviceAccountName)","message":"cannot set both .spec.secretRef and .spec.serviceAccountName"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.BucketStatus","type":"object","fields":[
-    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"observedIgnore","type":"string"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact","goField":"Artifact *github.com/fluxcd/pkg/apis/meta.Artifact"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"observedIgnore","type":"string","goField":"ObservedIgnore *string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.ExternalArtifact","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.ExternalArtifactSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.ExternalArtifactStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.ExternalArtifactSpec","writes":"{}","goField":"Spec ExternalArtifactSpec"},
+    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.ExternalArtifactStatus","writes":"{}","goField":"Status ExternalArtifactStatus"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.ExternalArtifactSpec","type":"object","fields":[
-    {"name":"sourceRef","ref":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectKindReference"},
+    {"name":"sourceRef","ref":"github.com/fluxcd/pkg/apis/meta.NamespacedObjectKindReference","goField":"SourceRef *github.com/fluxcd/pkg/apis/meta.NamespacedObjectKindReference"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.ExternalArtifactStatus","type":"object","fields":[
-    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
+    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact","goField":"Artifact *github.com/fluxcd/pkg/apis/meta.Artifact"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.GitRepository","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositorySpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositorySpec","writes":"{}","goField":"Spec GitRepositorySpec"},
+    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status GitRepositoryStatus"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.GitRepositoryInclude","type":"object","fields":[
-    {"name":"fromPath","type":"string","go":"drops-zero"},
-    {"name":"repository","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}"},
-    {"name":"toPath","type":"string","go":"drops-zero"},
+    {"name":"fromPath","type":"string","go":"drops-zero","goField":"FromPath string"},
+    {"name":"repository","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}","goField":"GitRepositoryRef github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"toPath","type":"string","go":"drops-zero","goField":"ToPath string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.GitRepositoryRef","type":"object","fields":[
-    {"name":"branch","type":"string","go":"drops-zero"},
-    {"name":"commit","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"semver","type":"string","go":"drops-zero"},
-    {"name":"tag","type":"string","go":"drops-zero"},
+    {"name":"branch","type":"string","go":"drops-zero","goField":"Branch string"},
+    {"name":"commit","type":"string","go":"drops-zero","goField":"Commit string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"semver","type":"string","go":"drops-zero","goField":"SemVer string"},
+    {"name":"tag","type":"string","go":"drops-zero","goField":"Tag string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.GitRepositorySpec","type":"object","fields":[
-    {"name":"ignore","type":"string"},
-    {"name":"include","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryInclude"},"go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","github"]},"go":"drops-zero"},
-    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"recurseSubmodules","type":"boolean","go":"drops-zero"},
-    {"name":"ref","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryRef"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"sparseCheckout","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"default":"\"60s\"","go":"self-coded"},
-    {"name":"url","type":"string","limits":{"pattern":"^(http|https|ssh)://.*$"},"required":true,"writes":"\"\""},
-    {"name":"verify","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryVerification"},
+    {"name":"ignore","type":"string","goField":"Ignore *string"},
+    {"name":"include","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryInclude"},"go":"drops-zero","goField":"Include []GitRepositoryInclude"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","github"]},"go":"drops-zero","goField":"Provider string"},
+    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"ProxySecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"recurseSubmodules","type":"boolean","go":"drops-zero","goField":"RecurseSubmodules bool"},
+    {"name":"ref","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryRef","goField":"Reference *GitRepositoryRef"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"sparseCheckout","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"SparseCheckout []string"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"default":"\"60s\"","go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"url","type":"string","limits":{"pattern":"^(http|https|ssh)://.*$"},"required":true,"writes":"\"\"","goField":"URL string"},
+    {"name":"verify","ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryVerification","goField":"Verification *GitRepositoryVerification"},
   ],"rules":[
     {"rule":"!has(self.serviceAccountName) || (has(self.provider) && (self.provider == 'azure' || self.provider == 'aws'))","message":"serviceAccountName can only be set when provider is 'azure' or 'aws'"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.GitRepositoryStatus","type":"object","fields":[
-    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"includedArtifacts","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"observedIgnore","type":"string"},
-    {"name":"observedInclude","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryInclude"},"go":"drops-zero"},
-    {"name":"observedRecurseSubmodules","type":"boolean","go":"drops-zero"},
-    {"name":"observedSparseCheckout","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"sourceVerificationMode","type":"string"},
+    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact","goField":"Artifact *github.com/fluxcd/pkg/apis/meta.Artifact"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"includedArtifacts","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},"go":"drops-zero","goField":"IncludedArtifacts []*github.com/fluxcd/pkg/apis/meta.Artifact"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"observedIgnore","type":"string","goField":"ObservedIgnore *string"},
+    {"name":"observedInclude","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.GitRepositoryInclude"},"go":"drops-zero","goField":"ObservedInclude []GitRepositoryInclude"},
+    {"name":"observedRecurseSubmodules","type":"boolean","go":"drops-zero","goField":"ObservedRecurseSubmodules bool"},
+    {"name":"observedSparseCheckout","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ObservedSparseCheckout []string"},
+    {"name":"sourceVerificationMode","type":"string","goField":"SourceVerificationMode *GitVerificationMode"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.GitRepositoryVerification","type":"object","fields":[
-    {"name":"mode","type":"string","limits":{"enum":["head","HEAD","Tag","TagAndHEAD"]},"default":"\"HEAD\"","go":"drops-zero"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}"},
+    {"name":"mode","type":"string","limits":{"enum":["head","HEAD","Tag","TagAndHEAD"]},"default":"\"HEAD\"","go":"drops-zero","goField":"Mode GitVerificationMode"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","required":true,"writes":"{}","goField":"SecretRef github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.HelmChart","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.HelmChartSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.HelmChartStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.HelmChartSpec","writes":"{}","goField":"Spec HelmChartSpec"},
+    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.HelmChartStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status HelmChartStatus"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.HelmChartSpec","type":"object","fields":[
-    {"name":"chart","type":"string","required":true,"writes":"\"\""},
-    {"name":"ignoreMissingValuesFiles","type":"boolean","go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"reconcileStrategy","type":"string","limits":{"enum":["ChartVersion","Revision"]},"default":"\"ChartVersion\"","go":"drops-zero"},
-    {"name":"sourceRef","ref":"github.com/fluxcd/source-controller/api/v1.LocalHelmChartSourceReference","required":true,"writes":"{}"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"valuesFiles","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"verify","ref":"github.com/fluxcd/source-controller/api/v1.HelmChartVerification"},
-    {"name":"version","type":"string","default":"\"*\"","go":"drops-zero"},
+    {"name":"chart","type":"string","required":true,"writes":"\"\"","goField":"Chart string"},
+    {"name":"ignoreMissingValuesFiles","type":"boolean","go":"drops-zero","goField":"IgnoreMissingValuesFiles bool"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"reconcileStrategy","type":"string","limits":{"enum":["ChartVersion","Revision"]},"default":"\"ChartVersion\"","go":"drops-zero","goField":"ReconcileStrategy string"},
+    {"name":"sourceRef","ref":"github.com/fluxcd/source-controller/api/v1.LocalHelmChartSourceReference","required":true,"writes":"{}","goField":"SourceRef LocalHelmChartSourceReference"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"valuesFiles","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ValuesFiles []string"},
+    {"name":"verify","ref":"github.com/fluxcd/source-controller/api/v1.HelmChartVerification","goField":"Verify *HelmChartVerification"},
+    {"name":"version","type":"string","default":"\"*\"","go":"drops-zero","goField":"Version string"},
   ],"rules":[
     {"rule":"!has(self.verify) || self.sourceRef.kind == 'HelmRepository'","message":"spec.verify is only supported when spec.sourceRef.kind is 'HelmRepository'"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.HelmChartStatus","type":"object","fields":[
-    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedChartName","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"observedSourceArtifactRevision","type":"string","go":"drops-zero"},
-    {"name":"observedValuesFiles","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact","goField":"Artifact *github.com/fluxcd/pkg/apis/meta.Artifact"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedChartName","type":"string","go":"drops-zero","goField":"ObservedChartName string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"observedSourceArtifactRevision","type":"string","go":"drops-zero","goField":"ObservedSourceArtifactRevision string"},
+    {"name":"observedValuesFiles","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ObservedValuesFiles []string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.HelmChartVerification","type":"object","fields":[
-    {"name":"matchOIDCIdentity","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.OIDCIdentityMatch"},"go":"drops-zero"},
-    {"name":"provider","type":"string","limits":{"enum":["cosign","notation"]},"required":true,"default":"\"cosign\"","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"matchOIDCIdentity","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.OIDCIdentityMatch"},"go":"drops-zero","goField":"MatchOIDCIdentity []OIDCIdentityMatch"},
+    {"name":"provider","type":"string","limits":{"enum":["cosign","notation"]},"required":true,"default":"\"cosign\"","writes":"\"\"","goField":"Provider string"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.HelmRepository","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.HelmRepositorySpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.HelmRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.HelmRepositorySpec","writes":"{}","goField":"Spec HelmRepositorySpec"},
+    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.HelmRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status HelmRepositoryStatus"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.HelmRepositorySpec","type":"object","fields":[
-    {"name":"accessFrom","ref":"github.com/fluxcd/pkg/apis/acl.AccessFrom"},
-    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"insecure","type":"boolean","go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","writes":"\"0s\""},
-    {"name":"passCredentials","type":"boolean","go":"drops-zero"},
-    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp"]},"default":"\"generic\"","go":"drops-zero"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"go":"self-coded"},
-    {"name":"type","type":"string","limits":{"enum":["default","oci"]},"go":"drops-zero"},
-    {"name":"url","type":"string","limits":{"pattern":"^(http|https|oci)://.*$"},"required":true,"writes":"\"\""},
+    {"name":"accessFrom","ref":"github.com/fluxcd/pkg/apis/acl.AccessFrom","goField":"AccessFrom *github.com/fluxcd/pkg/apis/acl.AccessFrom"},
+    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"CertSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"insecure","type":"boolean","go":"drops-zero","goField":"Insecure bool"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"passCredentials","type":"boolean","go":"drops-zero","goField":"PassCredentials bool"},
+    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp"]},"default":"\"generic\"","go":"drops-zero","goField":"Provider string"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"type","type":"string","limits":{"enum":["default","oci"]},"go":"drops-zero","goField":"Type string"},
+    {"name":"url","type":"string","limits":{"pattern":"^(http|https|oci)://.*$"},"required":true,"writes":"\"\"","goField":"URL string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.HelmRepositoryStatus","type":"object","fields":[
-    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact","goField":"Artifact *github.com/fluxcd/pkg/apis/meta.Artifact"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.LocalHelmChartSourceReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["HelmRepository","GitRepository","Bucket"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["HelmRepository","GitRepository","Bucket"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.OCILayerSelector","type":"object","fields":[
-    {"name":"mediaType","type":"string","go":"drops-zero"},
-    {"name":"operation","type":"string","limits":{"enum":["extract","copy"]},"go":"drops-zero"},
+    {"name":"mediaType","type":"string","go":"drops-zero","goField":"MediaType string"},
+    {"name":"operation","type":"string","limits":{"enum":["extract","copy"]},"go":"drops-zero","goField":"Operation string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.OCIRepository","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositorySpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositorySpec","writes":"{}","goField":"Spec OCIRepositorySpec"},
+    {"name":"status","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryStatus","default":"{\"observedGeneration\":-1}","writes":"{}","goField":"Status OCIRepositoryStatus"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryRef","type":"object","fields":[
-    {"name":"digest","type":"string","go":"drops-zero"},
-    {"name":"semver","type":"string","go":"drops-zero"},
-    {"name":"semverFilter","type":"string","go":"drops-zero"},
-    {"name":"tag","type":"string","go":"drops-zero"},
+    {"name":"digest","type":"string","go":"drops-zero","goField":"Digest string"},
+    {"name":"semver","type":"string","go":"drops-zero","goField":"SemVer string"},
+    {"name":"semverFilter","type":"string","go":"drops-zero","goField":"SemverFilter string"},
+    {"name":"tag","type":"string","go":"drops-zero","goField":"Tag string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.OCIRepositorySpec","type":"object","fields":[
-    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"ignore","type":"string"},
-    {"name":"insecure","type":"boolean","go":"drops-zero"},
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"layerSelector","ref":"github.com/fluxcd/source-controller/api/v1.OCILayerSelector"},
-    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp"]},"default":"\"generic\"","go":"drops-zero"},
-    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"ref","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryRef"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"suspend","type":"boolean","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"default":"\"60s\"","go":"self-coded"},
-    {"name":"url","type":"string","limits":{"pattern":"^oci://.*$"},"required":true,"writes":"\"\""},
-    {"name":"verify","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryVerification"},
+    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"CertSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"ignore","type":"string","goField":"Ignore *string"},
+    {"name":"insecure","type":"boolean","go":"drops-zero","goField":"Insecure bool"},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"required":true,"go":"self-coded","writes":"\"0s\"","goField":"Interval k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"layerSelector","ref":"github.com/fluxcd/source-controller/api/v1.OCILayerSelector","goField":"LayerSelector *OCILayerSelector"},
+    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp"]},"default":"\"generic\"","go":"drops-zero","goField":"Provider string"},
+    {"name":"proxySecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"ProxySecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"ref","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryRef","goField":"Reference *OCIRepositoryRef"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"suspend","type":"boolean","go":"drops-zero","goField":"Suspend bool"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m))+$"},"default":"\"60s\"","go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"url","type":"string","limits":{"pattern":"^oci://.*$"},"required":true,"writes":"\"\"","goField":"URL string"},
+    {"name":"verify","ref":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryVerification","goField":"Verify *OCIRepositoryVerification"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryStatus","type":"object","fields":[
-    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero"},
-    {"name":"observedIgnore","type":"string"},
-    {"name":"observedLayerSelector","ref":"github.com/fluxcd/source-controller/api/v1.OCILayerSelector"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"artifact","ref":"github.com/fluxcd/pkg/apis/meta.Artifact","goField":"Artifact *github.com/fluxcd/pkg/apis/meta.Artifact"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"observedIgnore","type":"string","goField":"ObservedIgnore *string"},
+    {"name":"observedLayerSelector","ref":"github.com/fluxcd/source-controller/api/v1.OCILayerSelector","goField":"ObservedLayerSelector *OCILayerSelector"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.OCIRepositoryVerification","type":"object","fields":[
-    {"name":"matchOIDCIdentity","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.OIDCIdentityMatch"},"go":"drops-zero"},
-    {"name":"provider","type":"string","limits":{"enum":["cosign","notation"]},"required":true,"default":"\"cosign\"","writes":"\"\""},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"trustedRootSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"matchOIDCIdentity","type":"array","items":{"ref":"github.com/fluxcd/source-controller/api/v1.OIDCIdentityMatch"},"go":"drops-zero","goField":"MatchOIDCIdentity []OIDCIdentityMatch"},
+    {"name":"provider","type":"string","limits":{"enum":["cosign","notation"]},"required":true,"default":"\"cosign\"","writes":"\"\"","goField":"Provider string"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"trustedRootSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"TrustedRootSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
   ]}
 - {"name":"github.com/fluxcd/source-controller/api/v1.OIDCIdentityMatch","type":"object","fields":[
-    {"name":"issuer","type":"string","required":true,"writes":"\"\""},
-    {"name":"subject","type":"string","required":true,"writes":"\"\""},
+    {"name":"issuer","type":"string","required":true,"writes":"\"\"","goField":"Issuer string"},
+    {"name":"subject","type":"string","required":true,"writes":"\"\"","goField":"Subject string"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGenerator","type":"object","fields":[
-    {"name":"spec","ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGeneratorSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGeneratorStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGeneratorSpec","writes":"{}","goField":"Spec ArtifactGeneratorSpec"},
+    {"name":"status","ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGeneratorStatus","writes":"{}","goField":"Status ArtifactGeneratorStatus"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGeneratorSpec","type":"object","fields":[
-    {"name":"artifacts","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.OutputArtifact"},"limits":{"minItems":1,"maxItems":1000},"required":true,"writes":"null"},
-    {"name":"commonMetadata","ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.CommonMetadata"},
-    {"name":"pathPattern","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)/(.*)$","maxLength":1024},"go":"drops-zero"},
-    {"name":"sources","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.SourceReference"},"limits":{"minItems":1,"maxItems":1000},"required":true,"writes":"null"},
+    {"name":"artifacts","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.OutputArtifact"},"limits":{"minItems":1,"maxItems":1000},"required":true,"writes":"null","goField":"OutputArtifacts []OutputArtifact"},
+    {"name":"commonMetadata","ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.CommonMetadata","goField":"CommonMetadata *CommonMetadata"},
+    {"name":"pathPattern","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)/(.*)$","maxLength":1024},"go":"drops-zero","goField":"PathPattern string"},
+    {"name":"sources","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.SourceReference"},"limits":{"minItems":1,"maxItems":1000},"required":true,"writes":"null","goField":"Sources []SourceReference"},
   ],"rules":[
     {"rule":"has(self.pathPattern) && size(self.pathPattern) > 0 || self.artifacts.all(a, a.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'))","message":"artifact names must be valid Kubernetes object names when pathPattern is not set"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGeneratorStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"inventory","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ExternalArtifactReference"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"observedSourcesDigest","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"inventory","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ExternalArtifactReference"},"go":"drops-zero","goField":"Inventory []ExternalArtifactReference"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"observedSourcesDigest","type":"string","go":"drops-zero","goField":"ObservedSourcesDigest string"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.CommonMetadata","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.CopyOperation","type":"object","fields":[
-    {"name":"exclude","type":"array","items":{"type":"string","limits":{"maxLength":1024}},"limits":{"maxItems":100},"go":"drops-zero"},
-    {"name":"from","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)/(.*)$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
-    {"name":"strategy","type":"string","limits":{"enum":["Overwrite","Merge","Extract"]},"go":"drops-zero"},
-    {"name":"to","type":"string","limits":{"pattern":"^@artifact/([^/]{0,1}|[^./][^/]|[.][^./]|[^/]{3,})(/([^/]{0,1}|[^./][^/]|[.][^./]|[^/]{3,}))*$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
+    {"name":"exclude","type":"array","items":{"type":"string","limits":{"maxLength":1024}},"limits":{"maxItems":100},"go":"drops-zero","goField":"Exclude []string"},
+    {"name":"from","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)/(.*)$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"From string"},
+    {"name":"strategy","type":"string","limits":{"enum":["Overwrite","Merge","Extract"]},"go":"drops-zero","goField":"Strategy string"},
+    {"name":"to","type":"string","limits":{"pattern":"^@artifact/([^/]{0,1}|[^./][^/]|[.][^./]|[^/]{3,})(/([^/]{0,1}|[^./][^/]|[.][^./]|[^/]{3,}))*$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"To string"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.ExternalArtifactReference","type":"object","fields":[
-    {"name":"digest","type":"string","required":true,"writes":"\"\""},
-    {"name":"filename","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
+    {"name":"digest","type":"string","required":true,"writes":"\"\"","goField":"Digest string"},
+    {"name":"filename","type":"string","required":true,"writes":"\"\"","goField":"Filename string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.OutputArtifact","type":"object","fields":[
-    {"name":"copy","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.CopyOperation"},"limits":{"minItems":1},"required":true,"writes":"null"},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"originRevision","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)$","maxLength":64},"go":"drops-zero"},
-    {"name":"revision","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)$","maxLength":64},"go":"drops-zero"},
+    {"name":"copy","type":"array","items":{"ref":"github.com/fluxcd/source-watcher/api/v2/v1beta1.CopyOperation"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"Copy []CopyOperation"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"originRevision","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)$","maxLength":64},"go":"drops-zero","goField":"OriginRevision string"},
+    {"name":"revision","type":"string","limits":{"pattern":"^@([a-z0-9]([a-z0-9_-]*[a-z0-9])?)$","maxLength":64},"go":"drops-zero","goField":"Revision string"},
   ]}
 - {"name":"github.com/fluxcd/source-watcher/api/v2/v1beta1.SourceReference","type":"object","fields":[
-    {"name":"alias","type":"string","limits":{"pattern":"^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$","maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"enum":["Bucket","GitRepository","OCIRepository","HelmChart","ExternalArtifact"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([a-z0-9-]*[a-z0-9])?$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"go":"drops-zero"},
+    {"name":"alias","type":"string","limits":{"pattern":"^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$","maxLength":63},"required":true,"writes":"\"\"","goField":"Alias string"},
+    {"name":"kind","type":"string","limits":{"enum":["Bucket","GitRepository","OCIRepository","HelmChart","ExternalArtifact"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([a-z0-9-]*[a-z0-9])?$","maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\""},
-    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastTransitionTime Time"},
+    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\"","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\"","goField":"Type string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}

@@ -5,210 +5,210 @@ name: "fluxoperator"
 modules:
 - {"path":"github.com/controlplaneio-fluxcd/flux-operator","version":"v0.58.1","licence":"AGPL-3.0"}
 kinds:
-- {"group":"fluxcd.controlplane.io","version":"v1","kind":"FluxInstance","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstance","dropsStatus":true,"projection":{"name":"fluxinstance"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstance"}}
-- {"group":"fluxcd.controlplane.io","version":"v1","kind":"FluxReport","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReport","dropsStatus":true,"projection":{"name":"fluxreport"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReport"}}
-- {"group":"fluxcd.controlplane.io","version":"v1","kind":"ResourceSet","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSet","dropsStatus":true,"projection":{"name":"resourceset"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSet"}}
-- {"group":"fluxcd.controlplane.io","version":"v1","kind":"ResourceSetInputProvider","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProvider","dropsStatus":true,"projection":{"name":"resourcesetinputprovider"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProvider"}}
+- {"group":"fluxcd.controlplane.io","version":"v1","kind":"FluxInstance","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstance","goName":"FluxInstance","dropsStatus":true,"projection":{"name":"fluxinstance"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstance"}}
+- {"group":"fluxcd.controlplane.io","version":"v1","kind":"FluxReport","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReport","goName":"FluxReport","dropsStatus":true,"projection":{"name":"fluxreport"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReport"}}
+- {"group":"fluxcd.controlplane.io","version":"v1","kind":"ResourceSet","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSet","goName":"ResourceSet","dropsStatus":true,"projection":{"name":"resourceset"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSet"}}
+- {"group":"fluxcd.controlplane.io","version":"v1","kind":"ResourceSetInputProvider","scope":"Namespaced","preferred":true,"origin":"crd","module":"github.com/controlplaneio-fluxcd/flux-operator","goType":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProvider","goName":"ResourceSetInputProvider","dropsStatus":true,"projection":{"name":"resourcesetinputprovider"},"schema":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProvider"}}
 types:
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Cluster","type":"object","fields":[
-    {"name":"domain","type":"string","default":"\"cluster.local\"","go":"drops-zero"},
-    {"name":"multitenant","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"multitenantWorkloadIdentity","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"networkPolicy","type":"boolean","default":"true","writes":"false"},
-    {"name":"objectLevelWorkloadIdentity","type":"boolean","go":"drops-zero"},
-    {"name":"size","type":"string","limits":{"enum":["small","medium","large"]},"go":"drops-zero"},
-    {"name":"tenantDefaultDecryptionServiceAccount","type":"string","go":"drops-zero"},
-    {"name":"tenantDefaultKubeConfigServiceAccount","type":"string","go":"drops-zero"},
-    {"name":"tenantDefaultServiceAccount","type":"string","go":"drops-zero"},
-    {"name":"type","type":"string","limits":{"enum":["kubernetes","openshift","aws","azure","gcp"]},"default":"\"kubernetes\"","go":"drops-zero"},
+    {"name":"domain","type":"string","default":"\"cluster.local\"","go":"drops-zero","goField":"Domain string"},
+    {"name":"multitenant","type":"boolean","default":"false","go":"drops-zero","goField":"Multitenant bool"},
+    {"name":"multitenantWorkloadIdentity","type":"boolean","default":"false","go":"drops-zero","goField":"MultitenantWorkloadIdentity bool"},
+    {"name":"networkPolicy","type":"boolean","default":"true","writes":"false","goField":"NetworkPolicy bool"},
+    {"name":"objectLevelWorkloadIdentity","type":"boolean","go":"drops-zero","goField":"ObjectLevelWorkloadIdentity bool"},
+    {"name":"size","type":"string","limits":{"enum":["small","medium","large"]},"go":"drops-zero","goField":"Size string"},
+    {"name":"tenantDefaultDecryptionServiceAccount","type":"string","go":"drops-zero","goField":"TenantDefaultDecryptionServiceAccount string"},
+    {"name":"tenantDefaultKubeConfigServiceAccount","type":"string","go":"drops-zero","goField":"TenantDefaultKubeConfigServiceAccount string"},
+    {"name":"tenantDefaultServiceAccount","type":"string","go":"drops-zero","goField":"TenantDefaultServiceAccount string"},
+    {"name":"type","type":"string","limits":{"enum":["kubernetes","openshift","aws","azure","gcp"]},"default":"\"kubernetes\"","go":"drops-zero","goField":"Type string"},
   ],"rules":[
     {"rule":"(has(self.objectLevelWorkloadIdentity) && self.objectLevelWorkloadIdentity) || !has(self.multitenantWorkloadIdentity) || !self.multitenantWorkloadIdentity","message":".objectLevelWorkloadIdentity must be set to true when .multitenantWorkloadIdentity is set to true"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ClusterInfo","type":"object","fields":[
-    {"name":"nodes","type":"integer","go":"drops-zero"},
-    {"name":"platform","type":"string","required":true,"writes":"\"\""},
-    {"name":"serverVersion","type":"string","required":true,"writes":"\"\""},
+    {"name":"nodes","type":"integer","go":"drops-zero","goField":"Nodes int"},
+    {"name":"platform","type":"string","required":true,"writes":"\"\"","goField":"Platform string"},
+    {"name":"serverVersion","type":"string","required":true,"writes":"\"\"","goField":"ServerVersion string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.CommonMetadata","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ComponentImage","type":"object","fields":[
-    {"name":"digest","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"repository","type":"string","required":true,"writes":"\"\""},
-    {"name":"tag","type":"string","required":true,"writes":"\"\""},
+    {"name":"digest","type":"string","go":"drops-zero","goField":"Digest string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"repository","type":"string","required":true,"writes":"\"\"","goField":"Repository string"},
+    {"name":"tag","type":"string","required":true,"writes":"\"\"","goField":"Tag string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Dependency","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"ready","type":"boolean","go":"drops-zero"},
-    {"name":"readyExpr","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"writes":"\"\"","goField":"APIVersion string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"ready","type":"boolean","go":"drops-zero","goField":"Ready bool"},
+    {"name":"readyExpr","type":"string","go":"drops-zero","goField":"ReadyExpr string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Distribution","type":"object","fields":[
-    {"name":"artifact","type":"string","limits":{"pattern":"^oci://.*$"},"go":"drops-zero"},
-    {"name":"artifactPullSecret","type":"string","go":"drops-zero"},
-    {"name":"imagePullSecret","type":"string","go":"drops-zero"},
-    {"name":"registry","type":"string","required":true,"writes":"\"\""},
-    {"name":"variant","type":"string","limits":{"enum":["upstream-alpine","enterprise-alpine","enterprise-distroless","enterprise-distroless-fips"]},"go":"drops-zero"},
-    {"name":"version","type":"string","required":true,"writes":"\"\""},
+    {"name":"artifact","type":"string","limits":{"pattern":"^oci://.*$"},"go":"drops-zero","goField":"Artifact string"},
+    {"name":"artifactPullSecret","type":"string","go":"drops-zero","goField":"ArtifactPullSecret string"},
+    {"name":"imagePullSecret","type":"string","go":"drops-zero","goField":"ImagePullSecret string"},
+    {"name":"registry","type":"string","required":true,"writes":"\"\"","goField":"Registry string"},
+    {"name":"variant","type":"string","limits":{"enum":["upstream-alpine","enterprise-alpine","enterprise-distroless","enterprise-distroless-fips"]},"go":"drops-zero","goField":"Variant string"},
+    {"name":"version","type":"string","required":true,"writes":"\"\"","goField":"Version string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ExternalArtifactSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ],"rules":[
     {"rule":"!has(self.name) || (!has(self.matchLabels) && !has(self.matchExpressions))","message":"name is mutually exclusive with matchLabels and matchExpressions"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxComponentStatus","type":"object","fields":[
-    {"name":"image","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"ready","type":"boolean","required":true,"writes":"false"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
+    {"name":"image","type":"string","required":true,"writes":"\"\"","goField":"Image string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"ready","type":"boolean","required":true,"writes":"false","goField":"Ready bool"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxDistributionStatus","type":"object","fields":[
-    {"name":"entitlement","type":"string","required":true,"writes":"\"\""},
-    {"name":"managedBy","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"version","type":"string","go":"drops-zero"},
+    {"name":"entitlement","type":"string","required":true,"writes":"\"\"","goField":"Entitlement string"},
+    {"name":"managedBy","type":"string","go":"drops-zero","goField":"ManagedBy string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status string"},
+    {"name":"version","type":"string","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstance","type":"object","fields":[
-    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstanceSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstanceStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstanceSpec","writes":"{}","goField":"Spec FluxInstanceSpec"},
+    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstanceStatus","writes":"{}","goField":"Status FluxInstanceStatus"},
   ],"rules":[
     {"rule":"self.metadata.name == 'flux'","message":"the only accepted name for a FluxInstance is 'flux'"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstanceSpec","type":"object","fields":[
-    {"name":"cluster","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Cluster"},
-    {"name":"commonMetadata","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.CommonMetadata"},
-    {"name":"components","type":"array","items":{"type":"string","limits":{"enum":["source-controller","kustomize-controller","helm-controller","notification-controller","image-reflector-controller","image-automation-controller","source-watcher"]}},"go":"drops-zero"},
-    {"name":"distribution","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Distribution","required":true,"writes":"{}"},
-    {"name":"kustomize","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Kustomize"},
-    {"name":"migrateResources","type":"boolean","default":"true"},
-    {"name":"sharding","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Sharding"},
-    {"name":"storage","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Storage"},
-    {"name":"sync","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Sync"},
-    {"name":"wait","type":"boolean","default":"true"},
+    {"name":"cluster","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Cluster","goField":"Cluster *Cluster"},
+    {"name":"commonMetadata","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.CommonMetadata","goField":"CommonMetadata *CommonMetadata"},
+    {"name":"components","type":"array","items":{"type":"string","limits":{"enum":["source-controller","kustomize-controller","helm-controller","notification-controller","image-reflector-controller","image-automation-controller","source-watcher"]}},"go":"drops-zero","goField":"Components []Component"},
+    {"name":"distribution","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Distribution","required":true,"writes":"{}","goField":"Distribution Distribution"},
+    {"name":"kustomize","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Kustomize","goField":"Kustomize *Kustomize"},
+    {"name":"migrateResources","type":"boolean","default":"true","goField":"MigrateResources *bool"},
+    {"name":"sharding","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Sharding","goField":"Sharding *Sharding"},
+    {"name":"storage","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Storage","goField":"Storage *Storage"},
+    {"name":"sync","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Sync","goField":"Sync *Sync"},
+    {"name":"wait","type":"boolean","default":"true","goField":"Wait *bool"},
   ],"rules":[
     {"rule":"!has(self.sharding) || !has(self.sharding.storage) || self.sharding.storage != 'persistent' || has(self.storage)","message":".spec.storage must be set when .spec.sharding.storage is 'persistent'"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxInstanceStatus","type":"object","fields":[
-    {"name":"components","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ComponentImage"},"go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"history","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Snapshot"},"go":"drops-zero"},
-    {"name":"inventory","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceInventory"},
-    {"name":"lastAppliedRevision","type":"string","go":"drops-zero"},
-    {"name":"lastArtifactRevision","type":"string","go":"drops-zero"},
-    {"name":"lastAttemptedRevision","type":"string","go":"drops-zero"},
-    {"name":"lastHandledForceAt","type":"string","go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
+    {"name":"components","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ComponentImage"},"go":"drops-zero","goField":"Components []ComponentImage"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"history","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Snapshot"},"go":"drops-zero","goField":"History History"},
+    {"name":"inventory","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceInventory","goField":"Inventory *ResourceInventory"},
+    {"name":"lastAppliedRevision","type":"string","go":"drops-zero","goField":"LastAppliedRevision string"},
+    {"name":"lastArtifactRevision","type":"string","go":"drops-zero","goField":"LastArtifactRevision string"},
+    {"name":"lastAttemptedRevision","type":"string","go":"drops-zero","goField":"LastAttemptedRevision string"},
+    {"name":"lastHandledForceAt","type":"string","go":"drops-zero","goField":"LastHandledForceAt string"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReconcilerStats","type":"object","fields":[
-    {"name":"failing","type":"integer","required":true,"writes":"0"},
-    {"name":"running","type":"integer","required":true,"writes":"0"},
-    {"name":"suspended","type":"integer","required":true,"writes":"0"},
-    {"name":"totalSize","type":"string","go":"drops-zero"},
+    {"name":"failing","type":"integer","required":true,"writes":"0","goField":"Failing int"},
+    {"name":"running","type":"integer","required":true,"writes":"0","goField":"Running int"},
+    {"name":"suspended","type":"integer","required":true,"writes":"0","goField":"Suspended int"},
+    {"name":"totalSize","type":"string","go":"drops-zero","goField":"TotalSize string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReconcilerStatus","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"stats","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReconcilerStats","writes":"{}"},
+    {"name":"apiVersion","type":"string","required":true,"writes":"\"\"","goField":"APIVersion string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"stats","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReconcilerStats","writes":"{}","goField":"Stats FluxReconcilerStats"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReport","type":"object","fields":[
-    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReportSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReportStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReportSpec","writes":"{}","goField":"Spec FluxReportSpec"},
+    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReportStatus","writes":"{}","goField":"Status FluxReportStatus"},
   ],"rules":[
     {"rule":"self.metadata.name == 'flux'","message":"the only accepted name for a FluxReport is 'flux'"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReportSpec","type":"object","fields":[
-    {"name":"cluster","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ClusterInfo"},
-    {"name":"components","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxComponentStatus"},"go":"drops-zero"},
-    {"name":"distribution","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxDistributionStatus","required":true,"writes":"{}"},
-    {"name":"operator","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.OperatorInfo"},
-    {"name":"reconcilers","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReconcilerStatus"},"go":"drops-zero"},
-    {"name":"sync","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxSyncStatus"},
+    {"name":"cluster","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ClusterInfo","goField":"Cluster *ClusterInfo"},
+    {"name":"components","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxComponentStatus"},"go":"drops-zero","goField":"ComponentsStatus []FluxComponentStatus"},
+    {"name":"distribution","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxDistributionStatus","required":true,"writes":"{}","goField":"Distribution FluxDistributionStatus"},
+    {"name":"operator","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.OperatorInfo","goField":"Operator *OperatorInfo"},
+    {"name":"reconcilers","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReconcilerStatus"},"go":"drops-zero","goField":"ReconcilersStatus []FluxReconcilerStatus"},
+    {"name":"sync","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxSyncStatus","goField":"SyncStatus *FluxSyncStatus"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxReportStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.FluxSyncStatus","type":"object","fields":[
-    {"name":"id","type":"string","required":true,"writes":"\"\""},
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"ready","type":"boolean","required":true,"writes":"false"},
-    {"name":"source","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
+    {"name":"id","type":"string","required":true,"writes":"\"\"","goField":"ID string"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"ready","type":"boolean","required":true,"writes":"false","goField":"Ready bool"},
+    {"name":"source","type":"string","go":"drops-zero","goField":"Source string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.InputProviderReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","limits":{"enum":["fluxcd.controlplane.io/v1"]},"go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["ResourceSetInputProvider"]},"go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"apiVersion","type":"string","limits":{"enum":["fluxcd.controlplane.io/v1"]},"go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"enum":["ResourceSetInputProvider"]},"go":"drops-zero","goField":"Kind string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ],"rules":[
     {"rule":"has(self.name) || has(self.selector)","message":"at least one of name or selector must be set for input provider references"},
     {"rule":"!has(self.name) || !has(self.selector)","message":"cannot set both name and selector for input provider references"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.InputStrategySpec","type":"object","fields":[
-    {"name":"includeEmptyProviders","type":"boolean","go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"enum":["Flatten","Permute"]},"required":true,"go":"drops-zero"},
+    {"name":"includeEmptyProviders","type":"boolean","go":"drops-zero","goField":"IncludeEmptyProviders bool"},
+    {"name":"name","type":"string","limits":{"enum":["Flatten","Permute"]},"required":true,"go":"drops-zero","goField":"Name string"},
   ],"rules":[
     {"rule":"!has(self.includeEmptyProviders) || self.name == 'Permute'","message":"includeEmptyProviders only applies when name is Permute"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Kustomize","type":"object","fields":[
-    {"name":"patches","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Patch"},"go":"drops-zero"},
+    {"name":"patches","type":"array","items":{"ref":"github.com/fluxcd/pkg/apis/kustomize.Patch"},"go":"drops-zero","goField":"Patches []github.com/fluxcd/pkg/apis/kustomize.Patch"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.NextSchedule","type":"object","fields":[
-    {"name":"cron","type":"string","required":true,"writes":"\"\""},
-    {"name":"timeZone","type":"string","default":"\"UTC\"","go":"drops-zero"},
-    {"name":"when","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"window","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"0s\"","go":"self-coded","writes":"\"0s\""},
+    {"name":"cron","type":"string","required":true,"writes":"\"\"","goField":"Cron string"},
+    {"name":"timeZone","type":"string","default":"\"UTC\"","go":"drops-zero","goField":"TimeZone string"},
+    {"name":"when","type":"string","format":"date-time","required":true,"writes":"null","goField":"When k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"window","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"0s\"","go":"self-coded","writes":"\"0s\"","goField":"Window k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.OperatorInfo","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"platform","type":"string","required":true,"writes":"\"\""},
-    {"name":"version","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","required":true,"writes":"\"\"","goField":"APIVersion string"},
+    {"name":"platform","type":"string","required":true,"writes":"\"\"","goField":"Platform string"},
+    {"name":"version","type":"string","required":true,"writes":"\"\"","goField":"Version string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceInventory","type":"object","fields":[
-    {"name":"entries","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceRef"},"required":true,"writes":"null"},
+    {"name":"entries","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceRef"},"required":true,"writes":"null","goField":"Entries []ResourceRef"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceRef","type":"object","fields":[
-    {"name":"id","type":"string","required":true,"writes":"\"\""},
-    {"name":"v","type":"string","required":true,"writes":"\"\""},
+    {"name":"id","type":"string","required":true,"writes":"\"\"","goField":"ID string"},
+    {"name":"v","type":"string","required":true,"writes":"\"\"","goField":"Version string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSet","type":"object","fields":[
-    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetSpec","writes":"{}","goField":"Spec ResourceSetSpec"},
+    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetStatus","writes":"{}","goField":"Status ResourceSetStatus"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputFilter","type":"object","fields":[
-    {"name":"excludeBranch","type":"string","go":"drops-zero"},
-    {"name":"excludeEnvironment","type":"string","go":"drops-zero"},
-    {"name":"excludeTag","type":"string","go":"drops-zero"},
-    {"name":"includeBranch","type":"string","go":"drops-zero"},
-    {"name":"includeEnvironment","type":"string","go":"drops-zero"},
-    {"name":"includeTag","type":"string","go":"drops-zero"},
-    {"name":"labels","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"limit","type":"integer","limits":{"maximum":10000},"default":"100","go":"drops-zero"},
-    {"name":"semver","type":"string","go":"drops-zero"},
+    {"name":"excludeBranch","type":"string","go":"drops-zero","goField":"ExcludeBranch string"},
+    {"name":"excludeEnvironment","type":"string","go":"drops-zero","goField":"ExcludeEnvironment string"},
+    {"name":"excludeTag","type":"string","go":"drops-zero","goField":"ExcludeTag string"},
+    {"name":"includeBranch","type":"string","go":"drops-zero","goField":"IncludeBranch string"},
+    {"name":"includeEnvironment","type":"string","go":"drops-zero","goField":"IncludeEnvironment string"},
+    {"name":"includeTag","type":"string","go":"drops-zero","goField":"IncludeTag string"},
+    {"name":"labels","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Labels []string"},
+    {"name":"limit","type":"integer","limits":{"maximum":10000},"default":"100","go":"drops-zero","goField":"Limit int"},
+    {"name":"semver","type":"string","go":"drops-zero","goField":"Semver string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProvider","type":"object","fields":[
-    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProviderSpec","writes":"{}"},
-    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProviderStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProviderSpec","writes":"{}","goField":"Spec ResourceSetInputProviderSpec"},
+    {"name":"status","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProviderStatus","writes":"{}","goField":"Status ResourceSetInputProviderStatus"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProviderSpec","type":"object","fields":[
-    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"defaultValues","type":"object","values":{"preserve":true},"go":"drops-zero"},
-    {"name":"filter","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputFilter"},
-    {"name":"insecure","type":"boolean","go":"drops-zero"},
-    {"name":"schedule","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Schedule"},"go":"drops-zero"},
-    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
-    {"name":"selectors","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ExternalArtifactSelector"},"go":"drops-zero"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"skip","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputSkip"},
-    {"name":"type","type":"string","limits":{"enum":["Static","GitHubBranch","GitHubTag","GitHubPullRequest","GitLabBranch","GitLabTag","GitLabMergeRequest","GitLabEnvironment","AzureDevOpsBranch","AzureDevOpsTag","AzureDevOpsPullRequest","AWSCodeCommitBranch","AWSCodeCommitTag","AWSCodeCommitPullRequest","GiteaBranch","GiteaTag","GiteaPullRequest","OCIArtifactTag","ACRArtifactTag","ECRArtifactTag","GARArtifactTag","ExternalService","ExternalArtifact"]},"required":true,"writes":"\"\""},
-    {"name":"url","type":"string","limits":{"pattern":"^((http|https|oci)://.*){0,1}$"},"go":"drops-zero"},
+    {"name":"certSecretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"CertSecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"defaultValues","type":"object","values":{"preserve":true},"go":"drops-zero","goField":"DefaultValues ResourceSetInput"},
+    {"name":"filter","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputFilter","goField":"Filter *ResourceSetInputFilter"},
+    {"name":"insecure","type":"boolean","go":"drops-zero","goField":"Insecure bool"},
+    {"name":"schedule","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Schedule"},"go":"drops-zero","goField":"Schedule []Schedule"},
+    {"name":"secretRef","ref":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","goField":"SecretRef *github.com/fluxcd/pkg/apis/meta.LocalObjectReference"},
+    {"name":"selectors","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ExternalArtifactSelector"},"go":"drops-zero","goField":"Selectors []ExternalArtifactSelector"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"skip","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputSkip","goField":"Skip *ResourceSetInputSkip"},
+    {"name":"type","type":"string","limits":{"enum":["Static","GitHubBranch","GitHubTag","GitHubPullRequest","GitLabBranch","GitLabTag","GitLabMergeRequest","GitLabEnvironment","AzureDevOpsBranch","AzureDevOpsTag","AzureDevOpsPullRequest","AWSCodeCommitBranch","AWSCodeCommitTag","AWSCodeCommitPullRequest","GiteaBranch","GiteaTag","GiteaPullRequest","OCIArtifactTag","ACRArtifactTag","ECRArtifactTag","GARArtifactTag","ExternalService","ExternalArtifact"]},"required":true,"writes":"\"\"","goField":"Type string"},
+    {"name":"url","type":"string","limits":{"pattern":"^((http|https|oci)://.*){0,1}$"},"go":"drops-zero","goField":"URL string"},
   ],"rules":[
     {"rule":"self.type != 'Static' || !has(self.url)","message":"spec.url must be empty when spec.type is 'Static'"},
     {"rule":"self.type != 'ExternalArtifact' || !has(self.url)","message":"spec.url must be empty when spec.type is 'ExternalArtifact'"},
@@ -228,113 +228,113 @@ types:
     {"rule":"self.type == 'ExternalArtifact' || !has(self.selectors)","message":"spec.selectors must not be set when spec.type is not 'ExternalArtifact'"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputProviderStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"exportedInputs","type":"array","items":{"type":"object","values":{"preserve":true}},"go":"drops-zero"},
-    {"name":"lastExportedRevision","type":"string","go":"drops-zero"},
-    {"name":"lastHandledForceAt","type":"string","go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
-    {"name":"nextSchedule","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.NextSchedule"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"exportedInputs","type":"array","items":{"type":"object","values":{"preserve":true}},"go":"drops-zero","goField":"ExportedInputs []ResourceSetInput"},
+    {"name":"lastExportedRevision","type":"string","go":"drops-zero","goField":"LastExportedRevision string"},
+    {"name":"lastHandledForceAt","type":"string","go":"drops-zero","goField":"LastHandledForceAt string"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
+    {"name":"nextSchedule","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.NextSchedule","goField":"NextSchedule *NextSchedule"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetInputSkip","type":"object","fields":[
-    {"name":"labels","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"labels","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Labels []string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetSpec","type":"object","fields":[
-    {"name":"commonMetadata","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.CommonMetadata"},
-    {"name":"dependsOn","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Dependency"},"go":"drops-zero"},
-    {"name":"inputStrategy","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.InputStrategySpec"},
-    {"name":"inputs","type":"array","items":{"type":"object","values":{"preserve":true}},"go":"drops-zero"},
-    {"name":"inputsFrom","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.InputProviderReference"},"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"object","preserve":true},"go":"drops-zero"},
-    {"name":"resourcesTemplate","type":"string","go":"drops-zero"},
-    {"name":"serviceAccountName","type":"string","go":"drops-zero"},
-    {"name":"steps","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetStep"},"limits":{"minItems":1,"maxItems":20},"rules":[{"rule":"self.all(s, self.exists_one(t, t.name == s.name))","message":"step names must be unique"}],"go":"drops-zero"},
-    {"name":"wait","type":"boolean","go":"drops-zero"},
+    {"name":"commonMetadata","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.CommonMetadata","goField":"CommonMetadata *CommonMetadata"},
+    {"name":"dependsOn","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Dependency"},"go":"drops-zero","goField":"DependsOn []Dependency"},
+    {"name":"inputStrategy","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.InputStrategySpec","goField":"InputStrategy *InputStrategySpec"},
+    {"name":"inputs","type":"array","items":{"type":"object","values":{"preserve":true}},"go":"drops-zero","goField":"Inputs []ResourceSetInput"},
+    {"name":"inputsFrom","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.InputProviderReference"},"go":"drops-zero","goField":"InputsFrom []InputProviderReference"},
+    {"name":"resources","type":"array","items":{"type":"object","preserve":true},"go":"drops-zero","goField":"Resources []*k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
+    {"name":"resourcesTemplate","type":"string","go":"drops-zero","goField":"ResourcesTemplate string"},
+    {"name":"serviceAccountName","type":"string","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"steps","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetStep"},"limits":{"minItems":1,"maxItems":20},"rules":[{"rule":"self.all(s, self.exists_one(t, t.name == s.name))","message":"step names must be unique"}],"go":"drops-zero","goField":"Steps []ResourceSetStep"},
+    {"name":"wait","type":"boolean","go":"drops-zero","goField":"Wait bool"},
   ],"rules":[
     {"rule":"!has(self.steps) || (!has(self.resources) && !has(self.resourcesTemplate))","message":"steps is mutually exclusive with resources and resourcesTemplate"},
     {"rule":"has(self.steps) || has(self.resources) || has(self.resourcesTemplate)","message":"at least one of steps, resources or resourcesTemplate must be set"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero"},
-    {"name":"externalChecksumRefs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"history","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Snapshot"},"go":"drops-zero"},
-    {"name":"inventory","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceInventory"},
-    {"name":"lastAppliedRevision","type":"string","go":"drops-zero"},
-    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"externalChecksumRefs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ExternalChecksumRefs []string"},
+    {"name":"history","type":"array","items":{"ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Snapshot"},"go":"drops-zero","goField":"History History"},
+    {"name":"inventory","ref":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceInventory","goField":"Inventory *ResourceInventory"},
+    {"name":"lastAppliedRevision","type":"string","go":"drops-zero","goField":"LastAppliedRevision string"},
+    {"name":"lastHandledReconcileAt","type":"string","go":"drops-zero","goField":"LastHandledReconcileAt string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.ResourceSetStep","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"resources","type":"array","items":{"type":"object","preserve":true},"go":"drops-zero"},
-    {"name":"resourcesTemplate","type":"string","go":"drops-zero"},
-    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","maxLength":63},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resources","type":"array","items":{"type":"object","preserve":true},"go":"drops-zero","goField":"Resources []*k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON"},
+    {"name":"resourcesTemplate","type":"string","go":"drops-zero","goField":"ResourcesTemplate string"},
+    {"name":"timeout","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"go":"self-coded","goField":"Timeout *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ],"rules":[
     {"rule":"has(self.resources) || has(self.resourcesTemplate)","message":"at least one of resources or resourcesTemplate must be set"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Schedule","type":"object","fields":[
-    {"name":"cron","type":"string","required":true,"writes":"\"\""},
-    {"name":"timeZone","type":"string","default":"\"UTC\"","go":"drops-zero"},
-    {"name":"window","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"0s\"","go":"self-coded","writes":"\"0s\""},
+    {"name":"cron","type":"string","required":true,"writes":"\"\"","goField":"Cron string"},
+    {"name":"timeZone","type":"string","default":"\"UTC\"","go":"drops-zero","goField":"TimeZone string"},
+    {"name":"window","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"0s\"","go":"self-coded","writes":"\"0s\"","goField":"Window k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Sharding","type":"object","fields":[
-    {"name":"key","type":"string","default":"\"sharding.fluxcd.io/key\"","go":"drops-zero"},
-    {"name":"shards","type":"array","items":{"type":"string"},"limits":{"minItems":1},"required":true,"writes":"null"},
-    {"name":"storage","type":"string","limits":{"enum":["ephemeral","persistent"]},"go":"drops-zero"},
+    {"name":"key","type":"string","default":"\"sharding.fluxcd.io/key\"","go":"drops-zero","goField":"Key string"},
+    {"name":"shards","type":"array","items":{"type":"string"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"Shards []string"},
+    {"name":"storage","type":"string","limits":{"enum":["ephemeral","persistent"]},"go":"drops-zero","goField":"Storage string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Snapshot","type":"object","fields":[
-    {"name":"digest","type":"string","required":true,"writes":"\"\""},
-    {"name":"firstReconciled","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"lastReconciled","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"lastReconciledDuration","type":"string","required":true,"go":"self-coded","writes":"\"0s\""},
-    {"name":"lastReconciledStatus","type":"string","required":true,"writes":"\"\""},
-    {"name":"metadata","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"totalReconciliations","type":"integer","format":"int64","required":true,"writes":"0"},
+    {"name":"digest","type":"string","required":true,"writes":"\"\"","goField":"Digest string"},
+    {"name":"firstReconciled","type":"string","format":"date-time","required":true,"writes":"null","goField":"FirstReconciled k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastReconciled","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastReconciled k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastReconciledDuration","type":"string","required":true,"go":"self-coded","writes":"\"0s\"","goField":"LastReconciledDuration k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"lastReconciledStatus","type":"string","required":true,"writes":"\"\"","goField":"LastReconciledStatus string"},
+    {"name":"metadata","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Metadata map[string]string"},
+    {"name":"totalReconciliations","type":"integer","format":"int64","required":true,"writes":"0","goField":"TotalReconciliations int64"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Storage","type":"object","fields":[
-    {"name":"class","type":"string","required":true,"writes":"\"\""},
-    {"name":"size","type":"string","required":true,"writes":"\"\""},
+    {"name":"class","type":"string","required":true,"writes":"\"\"","goField":"Class string"},
+    {"name":"size","type":"string","required":true,"writes":"\"\"","goField":"Size string"},
   ]}
 - {"name":"github.com/controlplaneio-fluxcd/flux-operator/api/v1.Sync","type":"object","fields":[
-    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"1m\"","go":"self-coded"},
-    {"name":"kind","type":"string","limits":{"enum":["OCIRepository","GitRepository","Bucket"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"maxLength":63},"rules":[{"rule":"self == oldSelf","message":"Sync name is immutable","needsStored":true}],"go":"drops-zero"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp","github"]},"go":"drops-zero"},
-    {"name":"pullSecret","type":"string","go":"drops-zero"},
-    {"name":"ref","type":"string","required":true,"writes":"\"\""},
-    {"name":"url","type":"string","required":true,"writes":"\"\""},
+    {"name":"interval","type":"string","limits":{"pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"},"default":"\"1m\"","go":"self-coded","goField":"Interval *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"kind","type":"string","limits":{"enum":["OCIRepository","GitRepository","Bucket"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","limits":{"maxLength":63},"rules":[{"rule":"self == oldSelf","message":"Sync name is immutable","needsStored":true}],"go":"drops-zero","goField":"Name string"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"provider","type":"string","limits":{"enum":["generic","aws","azure","gcp","github"]},"go":"drops-zero","goField":"Provider string"},
+    {"name":"pullSecret","type":"string","go":"drops-zero","goField":"PullSecret string"},
+    {"name":"ref","type":"string","required":true,"writes":"\"\"","goField":"Ref string"},
+    {"name":"url","type":"string","required":true,"writes":"\"\"","goField":"URL string"},
   ],"rules":[
     {"rule":"!has(self.provider) || self.provider != 'gcp' || self.kind == 'OCIRepository' || self.kind == 'Bucket'","message":"sync.provider 'gcp' is only supported for OCIRepository and Bucket"},
     {"rule":"!has(self.provider) || self.provider != 'github' || self.kind == 'GitRepository'","message":"sync.provider 'github' is only supported for GitRepository"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/kustomize.Patch","type":"object","fields":[
-    {"name":"patch","type":"string","required":true,"writes":"\"\""},
-    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector"},
+    {"name":"patch","type":"string","required":true,"writes":"\"\"","goField":"Patch string"},
+    {"name":"target","ref":"github.com/fluxcd/pkg/apis/kustomize.Selector","goField":"Target *Selector"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/kustomize.Selector","type":"object","fields":[
-    {"name":"annotationSelector","type":"string","go":"drops-zero"},
-    {"name":"group","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"labelSelector","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"version","type":"string","go":"drops-zero"},
+    {"name":"annotationSelector","type":"string","go":"drops-zero","goField":"AnnotationSelector string"},
+    {"name":"group","type":"string","go":"drops-zero","goField":"Group string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"labelSelector","type":"string","go":"drops-zero","goField":"LabelSelector string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"version","type":"string","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"github.com/fluxcd/pkg/apis/meta.LocalObjectReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\""},
-    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastTransitionTime Time"},
+    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\"","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\"","goField":"Type string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}

@@ -5,145 +5,145 @@ name: "gateway"
 modules:
 - {"path":"sigs.k8s.io/gateway-api","version":"v1.6.3","licence":"Apache-2.0"}
 kinds:
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"BackendTLSPolicy","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicy","dropsStatus":true,"projection":{"name":"backendtlspolicy"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicy"}}
-- {"group":"gateway.networking.k8s.io","version":"v1alpha3","kind":"BackendTLSPolicy","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha3.BackendTLSPolicy","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 BackendTLSPolicy"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha3.BackendTLSPolicy"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"GRPCRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.GRPCRoute","dropsStatus":true,"projection":{"name":"grpcroute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"Gateway","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.Gateway","dropsStatus":true,"projection":{"name":"gateway"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.Gateway"}}
-- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"Gateway","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.Gateway","dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.Gateway"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"GatewayClass","scope":"Cluster","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.GatewayClass","dropsStatus":true,"projection":{"name":"gatewayclass"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClass"}}
-- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"GatewayClass","scope":"Cluster","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.GatewayClass","dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.GatewayClass"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"HTTPRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.HTTPRoute","dropsStatus":true,"projection":{"name":"httproute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"HTTPRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.HTTPRoute","dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.HTTPRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"ListenerSet","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.ListenerSet","dropsStatus":true,"projection":{"name":"listenerset"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerSet"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"ReferenceGrant","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrant","projection":{"name":"referencegrant"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrant"}}
-- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"ReferenceGrant","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.ReferenceGrant","schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.ReferenceGrant"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"TCPRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.TCPRoute","dropsStatus":true,"projection":{"name":"tcproute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1alpha2","kind":"TCPRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRoute","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 TCPRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"TLSRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.TLSRoute","dropsStatus":true,"projection":{"name":"tlsroute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1alpha2","kind":"TLSRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRoute","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 TLSRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1alpha3","kind":"TLSRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha3.TLSRoute","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 TLSRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha3.TLSRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1","kind":"UDPRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.UDPRoute","dropsStatus":true,"projection":{"name":"udproute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRoute"}}
-- {"group":"gateway.networking.k8s.io","version":"v1alpha2","kind":"UDPRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRoute","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 UDPRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"BackendTLSPolicy","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicy","goName":"BackendTLSPolicy","dropsStatus":true,"projection":{"name":"backendtlspolicy"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicy"}}
+- {"group":"gateway.networking.k8s.io","version":"v1alpha3","kind":"BackendTLSPolicy","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha3.BackendTLSPolicy","goName":"BackendTLSPolicyV1alpha3","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 BackendTLSPolicy"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha3.BackendTLSPolicy"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"GRPCRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.GRPCRoute","goName":"GRPCRoute","dropsStatus":true,"projection":{"name":"grpcroute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"Gateway","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.Gateway","goName":"Gateway","dropsStatus":true,"projection":{"name":"gateway"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.Gateway"}}
+- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"Gateway","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.Gateway","goName":"GatewayV1beta1","dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.Gateway"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"GatewayClass","scope":"Cluster","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.GatewayClass","goName":"GatewayClass","dropsStatus":true,"projection":{"name":"gatewayclass"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClass"}}
+- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"GatewayClass","scope":"Cluster","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.GatewayClass","goName":"GatewayClassV1beta1","dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.GatewayClass"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"HTTPRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.HTTPRoute","goName":"HTTPRoute","dropsStatus":true,"projection":{"name":"httproute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"HTTPRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.HTTPRoute","goName":"HTTPRouteV1beta1","dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.HTTPRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"ListenerSet","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.ListenerSet","goName":"ListenerSet","dropsStatus":true,"projection":{"name":"listenerset"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerSet"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"ReferenceGrant","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrant","goName":"ReferenceGrant","projection":{"name":"referencegrant"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrant"}}
+- {"group":"gateway.networking.k8s.io","version":"v1beta1","kind":"ReferenceGrant","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1beta1.ReferenceGrant","goName":"ReferenceGrantV1beta1","schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1beta1.ReferenceGrant"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"TCPRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.TCPRoute","goName":"TCPRoute","dropsStatus":true,"projection":{"name":"tcproute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1alpha2","kind":"TCPRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRoute","goName":"TCPRouteV1alpha2","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 TCPRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"TLSRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.TLSRoute","goName":"TLSRoute","dropsStatus":true,"projection":{"name":"tlsroute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1alpha2","kind":"TLSRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRoute","goName":"TLSRouteV1alpha2","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 TLSRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1alpha3","kind":"TLSRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha3.TLSRoute","goName":"TLSRouteV1alpha3","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 TLSRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha3.TLSRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1","kind":"UDPRoute","scope":"Namespaced","preferred":true,"origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1.UDPRoute","goName":"UDPRoute","dropsStatus":true,"projection":{"name":"udproute"},"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRoute"}}
+- {"group":"gateway.networking.k8s.io","version":"v1alpha2","kind":"UDPRoute","scope":"Namespaced","origin":"crd","module":"sigs.k8s.io/gateway-api","goType":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRoute","goName":"UDPRouteV1alpha2","experimental":true,"lifecycle":{"deprecated":true,"replacement":"gateway.networking.k8s.io/v1 UDPRoute"},"dropsStatus":true,"schema":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRoute"}}
 types:
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\""},
-    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastTransitionTime Time"},
+    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\"","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\"","goField":"Type string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.AllowedListeners","type":"object","fields":[
-    {"name":"namespaces","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerNamespaces","default":"{\"from\":\"None\"}"},
+    {"name":"namespaces","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerNamespaces","default":"{\"from\":\"None\"}","goField":"Namespaces *ListenerNamespaces"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.AllowedRoutes","type":"object","fields":[
-    {"name":"kinds","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteGroupKind"},"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"namespaces","ref":"sigs.k8s.io/gateway-api/apis/v1.RouteNamespaces","default":"{\"from\":\"Same\"}"},
+    {"name":"kinds","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteGroupKind"},"limits":{"maxItems":8},"go":"drops-zero","goField":"Kinds []RouteGroupKind"},
+    {"name":"namespaces","ref":"sigs.k8s.io/gateway-api/apis/v1.RouteNamespaces","default":"{\"from\":\"Same\"}","goField":"Namespaces *RouteNamespaces"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.BackendObjectReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *PortNumber"},
   ],"rules":[
     {"rule":"(size(self.group) == 0 && self.kind == 'Service') ? has(self.port) : true","message":"Must have port for Service reference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.BackendRef","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":0,"maximum":1000000},"default":"1"},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *PortNumber"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":0,"maximum":1000000},"default":"1","goField":"Weight *int32"},
   ],"rules":[
     {"rule":"(size(self.group) == 0 && self.kind == 'Service') ? has(self.port) : true","message":"Must have port for Service reference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicy","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicySpec","required":true,"go":"drops-zero"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.PolicyStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicySpec","required":true,"go":"drops-zero","goField":"Spec BackendTLSPolicySpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.PolicyStatus","writes":"{}","goField":"Status PolicyStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicySpec","type":"object","fields":[
-    {"name":"options","type":"object","values":{"type":"string","limits":{"minLength":0,"maxLength":4096}},"limits":{"maxProperties":16},"go":"drops-zero"},
-    {"name":"targetRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.LocalPolicyTargetReferenceWithSectionName"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '')) : true))","message":"sectionName must be specified when targetRefs includes 2 or more references to the same target"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || (has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName))))","message":"sectionName must be unique when targetRefs includes 2 or more references to the same target"}],"required":true,"go":"drops-zero"},
-    {"name":"validation","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicyValidation","required":true,"writes":"{}"},
+    {"name":"options","type":"object","values":{"type":"string","limits":{"minLength":0,"maxLength":4096}},"limits":{"maxProperties":16},"go":"drops-zero","goField":"Options map[AnnotationKey]AnnotationValue"},
+    {"name":"targetRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.LocalPolicyTargetReferenceWithSectionName"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '')) : true))","message":"sectionName must be specified when targetRefs includes 2 or more references to the same target"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || (has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName))))","message":"sectionName must be unique when targetRefs includes 2 or more references to the same target"}],"required":true,"go":"drops-zero","goField":"TargetRefs []LocalPolicyTargetReferenceWithSectionName"},
+    {"name":"validation","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicyValidation","required":true,"writes":"{}","goField":"Validation BackendTLSPolicyValidation"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicyValidation","type":"object","fields":[
-    {"name":"caCertificateRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.LocalObjectReference"},"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"hostname","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"subjectAltNames","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.SubjectAltName"},"limits":{"maxItems":5},"go":"drops-zero"},
-    {"name":"wellKnownCACertificates","type":"string","limits":{"pattern":"^(System|([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]))$","minLength":1,"maxLength":253}},
+    {"name":"caCertificateRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.LocalObjectReference"},"limits":{"maxItems":8},"go":"drops-zero","goField":"CACertificateRefs []LocalObjectReference"},
+    {"name":"hostname","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Hostname PreciseHostname"},
+    {"name":"subjectAltNames","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.SubjectAltName"},"limits":{"maxItems":5},"go":"drops-zero","goField":"SubjectAltNames []SubjectAltName"},
+    {"name":"wellKnownCACertificates","type":"string","limits":{"pattern":"^(System|([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]))$","minLength":1,"maxLength":253},"goField":"WellKnownCACertificates *WellKnownCACertificatesType"},
   ],"rules":[
     {"rule":"!(has(self.caCertificateRefs) && size(self.caCertificateRefs) > 0 && has(self.wellKnownCACertificates) && self.wellKnownCACertificates != \"\")","message":"must not contain both CACertificateRefs and WellKnownCACertificates"},
     {"rule":"(has(self.caCertificateRefs) && size(self.caCertificateRefs) > 0 || has(self.wellKnownCACertificates) && self.wellKnownCACertificates != \"\")","message":"must specify either CACertificateRefs or WellKnownCACertificates"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.CookieConfig","type":"object","fields":[
-    {"name":"lifetimeType","type":"string","limits":{"enum":["Permanent","Session"]},"default":"\"Session\""},
+    {"name":"lifetimeType","type":"string","limits":{"enum":["Permanent","Session"]},"default":"\"Session\"","goField":"LifetimeType *CookieLifetimeType"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ForwardBodyConfig","type":"object","fields":[
-    {"name":"maxSize","type":"integer","go":"drops-zero","narrow":"uint16"},
+    {"name":"maxSize","type":"integer","go":"drops-zero","narrow":"uint16","goField":"MaxSize uint16"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.Fraction","type":"object","fields":[
-    {"name":"denominator","type":"integer","format":"int32","limits":{"minimum":1},"default":"100"},
-    {"name":"numerator","type":"integer","format":"int32","limits":{"minimum":0},"required":true,"writes":"0"},
+    {"name":"denominator","type":"integer","format":"int32","limits":{"minimum":1},"default":"100","goField":"Denominator *int32"},
+    {"name":"numerator","type":"integer","format":"int32","limits":{"minimum":0},"required":true,"writes":"0","goField":"Numerator int32"},
   ],"rules":[
     {"rule":"self.numerator <= self.denominator","message":"numerator must be less than or equal to denominator"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.FrontendTLSConfig","type":"object","fields":[
-    {"name":"default","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSConfig","required":true,"writes":"{}"},
-    {"name":"perPort","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSPortConfig"},"listType":"map","listKeys":["port"],"limits":{"maxItems":64},"rules":[{"rule":"self.all(t1, self.exists_one(t2, t1.port == t2.port))","message":"Port for TLS configuration must be unique within the Gateway"}],"go":"drops-zero"},
+    {"name":"default","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSConfig","required":true,"writes":"{}","goField":"Default TLSConfig"},
+    {"name":"perPort","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSPortConfig"},"listType":"map","listKeys":["port"],"limits":{"maxItems":64},"rules":[{"rule":"self.all(t1, self.exists_one(t2, t1.port == t2.port))","message":"Port for TLS configuration must be unique within the Gateway"}],"go":"drops-zero","goField":"PerPort []TLSPortConfig"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.FrontendTLSValidation","type":"object","fields":[
-    {"name":"caCertificateRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ObjectReference"},"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null"},
-    {"name":"mode","type":"string","limits":{"enum":["AllowValidOnly","AllowInsecureFallback"]},"default":"\"AllowValidOnly\"","go":"drops-zero"},
+    {"name":"caCertificateRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ObjectReference"},"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null","goField":"CACertificateRefs []ObjectReference"},
+    {"name":"mode","type":"string","limits":{"enum":["AllowValidOnly","AllowInsecureFallback"]},"default":"\"AllowValidOnly\"","go":"drops-zero","goField":"Mode FrontendValidationModeType"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCAuthConfig","type":"object","fields":[
-    {"name":"allowedHeaders","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"allowedHeaders","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":64},"go":"drops-zero","goField":"AllowedRequestHeaders []string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCBackendRef","type":"object","fields":[
-    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"}],"go":"drops-zero"},
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":0,"maximum":1000000},"default":"1"},
+    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"}],"go":"drops-zero","goField":"Filters []GRPCRouteFilter"},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *PortNumber"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":0,"maximum":1000000},"default":"1","goField":"Weight *int32"},
   ],"rules":[
     {"rule":"(size(self.group) == 0 && self.kind == 'Service') ? has(self.port) : true","message":"Must have port for Service reference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCHeaderMatch","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\""},
-    {"name":"value","type":"string","limits":{"minLength":1,"maxLength":4096},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\"","goField":"Name GRPCHeaderName"},
+    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\"","goField":"Type *GRPCHeaderMatchType"},
+    {"name":"value","type":"string","limits":{"minLength":1,"maxLength":4096},"required":true,"writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCMethodMatch","type":"object","fields":[
-    {"name":"method","type":"string","limits":{"maxLength":1024}},
-    {"name":"service","type":"string","limits":{"maxLength":1024}},
-    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\""},
+    {"name":"method","type":"string","limits":{"maxLength":1024},"goField":"Method *string"},
+    {"name":"service","type":"string","limits":{"maxLength":1024},"goField":"Service *string"},
+    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\"","goField":"Type *GRPCMethodMatchType"},
   ],"rules":[
     {"rule":"has(self.type) ? has(self.service) || has(self.method) : true","message":"One or both of 'service' or 'method' must be specified"},
     {"rule":"(!has(self.type) || self.type == 'Exact') && has(self.service) ? self.service.matches(r\"\"\"^(?i)\\.?[a-z_][a-z_0-9]*(\\.[a-z_][a-z_0-9]*)*$\"\"\"): true","message":"service must only contain valid characters (matching ^(?i)\\.?[a-z_][a-z_0-9]*(\\.[a-z_][a-z_0-9]*)*$)"},
     {"rule":"(!has(self.type) || self.type == 'Exact') && has(self.method) ? self.method.matches(r\"\"\"^[A-Za-z_][A-Za-z_0-9]*$\"\"\"): true","message":"method must only contain valid characters (matching ^[A-Za-z_][A-Za-z_0-9]*$)"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteSpec","required":true,"writes":"{}","goField":"Spec GRPCRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteStatus","writes":"{}","goField":"Status GRPCRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteFilter","type":"object","fields":[
-    {"name":"extensionRef","ref":"sigs.k8s.io/gateway-api/apis/v1.LocalObjectReference"},
-    {"name":"requestHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter"},
-    {"name":"requestMirror","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestMirrorFilter"},
-    {"name":"responseHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter"},
-    {"name":"type","type":"string","limits":{"enum":["ResponseHeaderModifier","RequestHeaderModifier","RequestMirror","ExtensionRef"]},"required":true,"writes":"\"\""},
+    {"name":"extensionRef","ref":"sigs.k8s.io/gateway-api/apis/v1.LocalObjectReference","goField":"ExtensionRef *LocalObjectReference"},
+    {"name":"requestHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter","goField":"RequestHeaderModifier *HTTPHeaderFilter"},
+    {"name":"requestMirror","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestMirrorFilter","goField":"RequestMirror *HTTPRequestMirrorFilter"},
+    {"name":"responseHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter","goField":"ResponseHeaderModifier *HTTPHeaderFilter"},
+    {"name":"type","type":"string","limits":{"enum":["ResponseHeaderModifier","RequestHeaderModifier","RequestMirror","ExtensionRef"]},"required":true,"writes":"\"\"","goField":"Type GRPCRouteFilterType"},
   ],"rules":[
     {"rule":"!(has(self.requestHeaderModifier) && self.type != 'RequestHeaderModifier')","message":"filter.requestHeaderModifier must be nil if the filter.type is not RequestHeaderModifier"},
     {"rule":"!(!has(self.requestHeaderModifier) && self.type == 'RequestHeaderModifier')","message":"filter.requestHeaderModifier must be specified for RequestHeaderModifier filter.type"},
@@ -155,111 +155,111 @@ types:
     {"rule":"!(!has(self.extensionRef) && self.type == 'ExtensionRef')","message":"filter.extensionRef must be specified for ExtensionRef filter.type"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteMatch","type":"object","fields":[
-    {"name":"headers","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCHeaderMatch"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"method","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCMethodMatch"},
+    {"name":"headers","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCHeaderMatch"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero","goField":"Headers []GRPCHeaderMatch"},
+    {"name":"method","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCMethodMatch","goField":"Method *GRPCMethodMatch"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCBackendRef"},"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"}],"go":"drops-zero"},
-    {"name":"matches","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteMatch"},"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
-    {"name":"sessionPersistence","ref":"sigs.k8s.io/gateway-api/apis/v1.SessionPersistence","experimental":true},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCBackendRef"},"limits":{"maxItems":16},"go":"drops-zero","goField":"BackendRefs []GRPCBackendRef"},
+    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"}],"go":"drops-zero","goField":"Filters []GRPCRouteFilter"},
+    {"name":"matches","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteMatch"},"limits":{"maxItems":64},"go":"drops-zero","goField":"Matches []GRPCRouteMatch"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
+    {"name":"sessionPersistence","ref":"sigs.k8s.io/gateway-api/apis/v1.SessionPersistence","experimental":true,"goField":"SessionPersistence *SessionPersistence"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteSpec","type":"object","fields":[
-    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteRule"},"limits":{"maxItems":16},"rules":[{"rule":"(self.size() > 0 ? (has(self[0].matches) ? self[0].matches.size() : 0) : 0) + (self.size() > 1 ? (has(self[1].matches) ? self[1].matches.size() : 0) : 0) + (self.size() > 2 ? (has(self[2].matches) ? self[2].matches.size() : 0) : 0) + (self.size() > 3 ? (has(self[3].matches) ? self[3].matches.size() : 0) : 0) + (self.size() > 4 ? (has(self[4].matches) ? self[4].matches.size() : 0) : 0) + (self.size() > 5 ? (has(self[5].matches) ? self[5].matches.size() : 0) : 0) + (self.size() > 6 ? (has(self[6].matches) ? self[6].matches.size() : 0) : 0) + (self.size() > 7 ? (has(self[7].matches) ? self[7].matches.size() : 0) : 0) + (self.size() > 8 ? (has(self[8].matches) ? self[8].matches.size() : 0) : 0) + (self.size() > 9 ? (has(self[9].matches) ? self[9].matches.size() : 0) : 0) + (self.size() > 10 ? (has(self[10].matches) ? self[10].matches.size() : 0) : 0) + (self.size() > 11 ? (has(self[11].matches) ? self[11].matches.size() : 0) : 0) + (self.size() > 12 ? (has(self[12].matches) ? self[12].matches.size() : 0) : 0) + (self.size() > 13 ? (has(self[13].matches) ? self[13].matches.size() : 0) : 0) + (self.size() > 14 ? (has(self[14].matches) ? self[14].matches.size() : 0) : 0) + (self.size() > 15 ? (has(self[15].matches) ? self[15].matches.size() : 0) : 0) <= 128","message":"While 16 rules and 64 matches per rule are allowed, the total number of matches across all rules in a route must be less than 128"},{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"go":"drops-zero"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero"},
+    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"maxItems":16},"go":"drops-zero","goField":"Hostnames []Hostname"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteRule"},"limits":{"maxItems":16},"rules":[{"rule":"(self.size() > 0 ? (has(self[0].matches) ? self[0].matches.size() : 0) : 0) + (self.size() > 1 ? (has(self[1].matches) ? self[1].matches.size() : 0) : 0) + (self.size() > 2 ? (has(self[2].matches) ? self[2].matches.size() : 0) : 0) + (self.size() > 3 ? (has(self[3].matches) ? self[3].matches.size() : 0) : 0) + (self.size() > 4 ? (has(self[4].matches) ? self[4].matches.size() : 0) : 0) + (self.size() > 5 ? (has(self[5].matches) ? self[5].matches.size() : 0) : 0) + (self.size() > 6 ? (has(self[6].matches) ? self[6].matches.size() : 0) : 0) + (self.size() > 7 ? (has(self[7].matches) ? self[7].matches.size() : 0) : 0) + (self.size() > 8 ? (has(self[8].matches) ? self[8].matches.size() : 0) : 0) + (self.size() > 9 ? (has(self[9].matches) ? self[9].matches.size() : 0) : 0) + (self.size() > 10 ? (has(self[10].matches) ? self[10].matches.size() : 0) : 0) + (self.size() > 11 ? (has(self[11].matches) ? self[11].matches.size() : 0) : 0) + (self.size() > 12 ? (has(self[12].matches) ? self[12].matches.size() : 0) : 0) + (self.size() > 13 ? (has(self[13].matches) ? self[13].matches.size() : 0) : 0) + (self.size() > 14 ? (has(self[14].matches) ? self[14].matches.size() : 0) : 0) + (self.size() > 15 ? (has(self[15].matches) ? self[15].matches.size() : 0) : 0) <= 128","message":"While 16 rules and 64 matches per rule are allowed, the total number of matches across all rules in a route must be less than 128"},{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"go":"drops-zero","goField":"Rules []GRPCRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GRPCRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.Gateway","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]}","go":"drops-zero"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpec","required":true,"writes":"{}","goField":"Spec GatewaySpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]}","go":"drops-zero","goField":"Status GatewayStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayBackendTLS","type":"object","fields":[
-    {"name":"clientCertificateRef","ref":"sigs.k8s.io/gateway-api/apis/v1.SecretObjectReference"},
+    {"name":"clientCertificateRef","ref":"sigs.k8s.io/gateway-api/apis/v1.SecretObjectReference","goField":"ClientCertificateRef *SecretObjectReference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayClass","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"}]}","go":"drops-zero"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassSpec","required":true,"writes":"{}","goField":"Spec GatewayClassSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"}]}","go":"drops-zero","goField":"Status GatewayClassStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassSpec","type":"object","fields":[
-    {"name":"controllerName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"required":true,"writes":"\"\""},
-    {"name":"description","type":"string","limits":{"maxLength":64}},
-    {"name":"parametersRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParametersReference"},
+    {"name":"controllerName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"required":true,"writes":"\"\"","goField":"ControllerName GatewayController"},
+    {"name":"description","type":"string","limits":{"maxLength":64},"goField":"Description *string"},
+    {"name":"parametersRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParametersReference","goField":"ParametersRef *ParametersReference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"default":"[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"}]","go":"drops-zero"},
-    {"name":"supportedFeatures","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.SupportedFeature","go":"self-coded"},"listType":"map","listKeys":["name"],"limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"default":"[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"}]","go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"supportedFeatures","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.SupportedFeature","go":"self-coded"},"listType":"map","listKeys":["name"],"limits":{"maxItems":64},"go":"drops-zero","goField":"SupportedFeatures []SupportedFeature"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayInfrastructure","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string","limits":{"minLength":0,"maxLength":4096}},"limits":{"maxProperties":16},"rules":[{"rule":"self.all(key, key.matches(r\"\"\"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]$\"\"\"))","message":"Annotation keys must be in the form of an optional DNS subdomain prefix followed by a required name segment of up to 63 characters."},{"rule":"self.all(key, key.split(\"/\")[0].size() < 253)","message":"If specified, the annotation key's prefix must be a DNS subdomain not longer than 253 characters in total."}],"go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","minLength":0,"maxLength":63}},"limits":{"maxProperties":8},"rules":[{"rule":"self.all(key, key.matches(r\"\"\"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]$\"\"\"))","message":"Label keys must be in the form of an optional DNS subdomain prefix followed by a required name segment of up to 63 characters."},{"rule":"self.all(key, key.split(\"/\")[0].size() < 253)","message":"If specified, the label key's prefix must be a DNS subdomain not longer than 253 characters in total."}],"go":"drops-zero"},
-    {"name":"parametersRef","ref":"sigs.k8s.io/gateway-api/apis/v1.LocalParametersReference"},
+    {"name":"annotations","type":"object","values":{"type":"string","limits":{"minLength":0,"maxLength":4096}},"limits":{"maxProperties":16},"rules":[{"rule":"self.all(key, key.matches(r\"\"\"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]$\"\"\"))","message":"Annotation keys must be in the form of an optional DNS subdomain prefix followed by a required name segment of up to 63 characters."},{"rule":"self.all(key, key.split(\"/\")[0].size() < 253)","message":"If specified, the annotation key's prefix must be a DNS subdomain not longer than 253 characters in total."}],"go":"drops-zero","goField":"Annotations map[AnnotationKey]AnnotationValue"},
+    {"name":"labels","type":"object","values":{"type":"string","limits":{"pattern":"^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$","minLength":0,"maxLength":63}},"limits":{"maxProperties":8},"rules":[{"rule":"self.all(key, key.matches(r\"\"\"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]$\"\"\"))","message":"Label keys must be in the form of an optional DNS subdomain prefix followed by a required name segment of up to 63 characters."},{"rule":"self.all(key, key.split(\"/\")[0].size() < 253)","message":"If specified, the label key's prefix must be a DNS subdomain not longer than 253 characters in total."}],"go":"drops-zero","goField":"Labels map[LabelKey]LabelValue"},
+    {"name":"parametersRef","ref":"sigs.k8s.io/gateway-api/apis/v1.LocalParametersReference","goField":"ParametersRef *LocalParametersReference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpec","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpecAddress"},"limits":{"maxItems":16},"rules":[{"rule":"self.all(a1, a1.type == 'IPAddress' && has(a1.value) ? self.exists_one(a2, a2.type == a1.type && has(a2.value) && a2.value == a1.value) : true )","message":"IPAddress values must be unique"},{"rule":"self.all(a1, a1.type == 'Hostname'  && has(a1.value) ? self.exists_one(a2, a2.type == a1.type && has(a2.value) && a2.value == a1.value) : true )","message":"Hostname values must be unique"}],"go":"drops-zero"},
-    {"name":"allowedListeners","ref":"sigs.k8s.io/gateway-api/apis/v1.AllowedListeners"},
-    {"name":"defaultScope","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero"},
-    {"name":"gatewayClassName","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"infrastructure","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayInfrastructure"},
-    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.Listener"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":64},"rules":[{"rule":"self.all(l, l.protocol in ['HTTP', 'TCP', 'UDP'] ? !has(l.tls) : true)","message":"tls must not be specified for protocols ['HTTP', 'TCP', 'UDP']"},{"rule":"self.all(l, (l.protocol == 'HTTPS' && has(l.tls)) ? (l.tls.mode == '' || l.tls.mode == 'Terminate') : true)","message":"tls mode must be Terminate for protocol HTTPS"},{"rule":"self.all(l, (l.protocol == 'TLS' ? has(l.tls) && has(l.tls.mode) && l.tls.mode != '' : true))","message":"tls mode must be set for protocol TLS"},{"rule":"self.all(l, l.protocol in ['TCP', 'UDP']  ? (!has(l.hostname) || l.hostname == '') : true)","message":"hostname must not be specified for protocols ['TCP', 'UDP']"},{"rule":"self.all(l1, self.exists_one(l2, l1.name == l2.name))","message":"Listener name must be unique within the Gateway"},{"rule":"self.all(l1, self.exists_one(l2, l1.port == l2.port && l1.protocol == l2.protocol && (has(l1.hostname) && has(l2.hostname) ? l1.hostname == l2.hostname : !has(l1.hostname) && !has(l2.hostname))))","message":"Combination of port, protocol and hostname must be unique for each listener"}],"required":true,"writes":"null"},
-    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayTLSConfig"},
+    {"name":"addresses","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpecAddress"},"limits":{"maxItems":16},"rules":[{"rule":"self.all(a1, a1.type == 'IPAddress' && has(a1.value) ? self.exists_one(a2, a2.type == a1.type && has(a2.value) && a2.value == a1.value) : true )","message":"IPAddress values must be unique"},{"rule":"self.all(a1, a1.type == 'Hostname'  && has(a1.value) ? self.exists_one(a2, a2.type == a1.type && has(a2.value) && a2.value == a1.value) : true )","message":"Hostname values must be unique"}],"go":"drops-zero","goField":"Addresses []GatewaySpecAddress"},
+    {"name":"allowedListeners","ref":"sigs.k8s.io/gateway-api/apis/v1.AllowedListeners","goField":"AllowedListeners *AllowedListeners"},
+    {"name":"defaultScope","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero","goField":"DefaultScope GatewayDefaultScope"},
+    {"name":"gatewayClassName","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"GatewayClassName ObjectName"},
+    {"name":"infrastructure","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayInfrastructure","goField":"Infrastructure *GatewayInfrastructure"},
+    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.Listener"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":64},"rules":[{"rule":"self.all(l, l.protocol in ['HTTP', 'TCP', 'UDP'] ? !has(l.tls) : true)","message":"tls must not be specified for protocols ['HTTP', 'TCP', 'UDP']"},{"rule":"self.all(l, (l.protocol == 'HTTPS' && has(l.tls)) ? (l.tls.mode == '' || l.tls.mode == 'Terminate') : true)","message":"tls mode must be Terminate for protocol HTTPS"},{"rule":"self.all(l, (l.protocol == 'TLS' ? has(l.tls) && has(l.tls.mode) && l.tls.mode != '' : true))","message":"tls mode must be set for protocol TLS"},{"rule":"self.all(l, l.protocol in ['TCP', 'UDP']  ? (!has(l.hostname) || l.hostname == '') : true)","message":"hostname must not be specified for protocols ['TCP', 'UDP']"},{"rule":"self.all(l1, self.exists_one(l2, l1.name == l2.name))","message":"Listener name must be unique within the Gateway"},{"rule":"self.all(l1, self.exists_one(l2, l1.port == l2.port && l1.protocol == l2.protocol && (has(l1.hostname) && has(l2.hostname) ? l1.hostname == l2.hostname : !has(l1.hostname) && !has(l2.hostname))))","message":"Combination of port, protocol and hostname must be unique for each listener"}],"required":true,"writes":"null","goField":"Listeners []Listener"},
+    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayTLSConfig","goField":"TLS *GatewayTLSConfig"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpecAddress","type":"object","limits":{"oneOf":[{"fields":[{"name":"type","limits":{"enum":["IPAddress"]}},{"name":"value","limits":{"anyOf":[{"format":"ipv4"},{"format":"ipv6"}]}}]},{"fields":[{"name":"type","limits":{"not":{"limits":{"enum":["IPAddress"]}}}}]}]},"fields":[
-    {"name":"type","type":"string","limits":{"pattern":"^Hostname|IPAddress|NamedAddress|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"default":"\"IPAddress\""},
-    {"name":"value","type":"string","limits":{"maxLength":253},"go":"drops-zero"},
+    {"name":"type","type":"string","limits":{"pattern":"^Hostname|IPAddress|NamedAddress|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"default":"\"IPAddress\"","goField":"Type *AddressType"},
+    {"name":"value","type":"string","limits":{"maxLength":253},"go":"drops-zero","goField":"Value string"},
   ],"rules":[
     {"rule":"self.type == 'Hostname' ? (!has(self.value) || self.value.matches(r\"\"\"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$\"\"\")): true","message":"Hostname value must be empty or contain only valid characters (matching ^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$)"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatus","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatusAddress"},"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"attachedListenerSets","type":"integer","format":"int32"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"default":"[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]","go":"drops-zero"},
-    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerStatus"},"listType":"map","listKeys":["name"],"limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"addresses","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatusAddress"},"limits":{"maxItems":16},"go":"drops-zero","goField":"Addresses []GatewayStatusAddress"},
+    {"name":"attachedListenerSets","type":"integer","format":"int32","goField":"AttachedListenerSets *int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"default":"[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]","go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerStatus"},"listType":"map","listKeys":["name"],"limits":{"maxItems":64},"go":"drops-zero","goField":"Listeners []ListenerStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatusAddress","type":"object","limits":{"oneOf":[{"fields":[{"name":"type","limits":{"enum":["IPAddress"]}},{"name":"value","limits":{"anyOf":[{"format":"ipv4"},{"format":"ipv6"}]}}]},{"fields":[{"name":"type","limits":{"not":{"limits":{"enum":["IPAddress"]}}}}]}]},"fields":[
-    {"name":"type","type":"string","limits":{"pattern":"^Hostname|IPAddress|NamedAddress|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"default":"\"IPAddress\""},
-    {"name":"value","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"pattern":"^Hostname|IPAddress|NamedAddress|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"default":"\"IPAddress\"","goField":"Type *AddressType"},
+    {"name":"value","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Value string"},
   ],"rules":[
     {"rule":"self.type == 'Hostname' ? self.value.matches(r\"\"\"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$\"\"\"): true","message":"Hostname value must only contain valid characters (matching ^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$)"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.GatewayTLSConfig","type":"object","fields":[
-    {"name":"backend","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayBackendTLS"},
-    {"name":"frontend","ref":"sigs.k8s.io/gateway-api/apis/v1.FrontendTLSConfig"},
+    {"name":"backend","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayBackendTLS","goField":"Backend *GatewayBackendTLS"},
+    {"name":"frontend","ref":"sigs.k8s.io/gateway-api/apis/v1.FrontendTLSConfig","goField":"Frontend *FrontendTLSConfig"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPAuthConfig","type":"object","fields":[
-    {"name":"allowedHeaders","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"allowedResponseHeaders","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"path","type":"string","limits":{"pattern":"^(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|[%][0-9a-fA-F]{2})+$","maxLength":1024},"go":"drops-zero"},
+    {"name":"allowedHeaders","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":64},"go":"drops-zero","goField":"AllowedRequestHeaders []string"},
+    {"name":"allowedResponseHeaders","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":64},"go":"drops-zero","goField":"AllowedResponseHeaders []string"},
+    {"name":"path","type":"string","limits":{"pattern":"^(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|[%][0-9a-fA-F]{2})+$","maxLength":1024},"go":"drops-zero","goField":"Path string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPBackendRef","type":"object","fields":[
-    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"!(self.exists(f, f.type == 'RequestRedirect') && self.exists(f, f.type == 'URLRewrite'))","message":"May specify either httpRouteFilterRequestRedirect or httpRouteFilterRequestRewrite, but not both"},{"rule":"self.filter(f, f.type == 'CORS').size() <= 1","message":"CORS filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestRedirect').size() <= 1","message":"RequestRedirect filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'URLRewrite').size() <= 1","message":"URLRewrite filter cannot be repeated"}],"go":"drops-zero"},
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":0,"maximum":1000000},"default":"1"},
+    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"!(self.exists(f, f.type == 'RequestRedirect') && self.exists(f, f.type == 'URLRewrite'))","message":"May specify either httpRouteFilterRequestRedirect or httpRouteFilterRequestRewrite, but not both"},{"rule":"self.filter(f, f.type == 'CORS').size() <= 1","message":"CORS filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestRedirect').size() <= 1","message":"RequestRedirect filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'URLRewrite').size() <= 1","message":"URLRewrite filter cannot be repeated"}],"go":"drops-zero","goField":"Filters []HTTPRouteFilter"},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Service\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *PortNumber"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":0,"maximum":1000000},"default":"1","goField":"Weight *int32"},
   ],"rules":[
     {"rule":"(size(self.group) == 0 && self.kind == 'Service') ? has(self.port) : true","message":"Must have port for Service reference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPCORSFilter","type":"object","fields":[
-    {"name":"allowCredentials","type":"boolean"},
-    {"name":"allowHeaders","type":"array","items":{"type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256}},"listType":"set","limits":{"maxItems":64},"rules":[{"rule":"!('*' in self && self.size() > 1)","message":"AllowHeaders cannot contain '*' alongside other methods"}],"go":"drops-zero"},
-    {"name":"allowMethods","type":"array","items":{"type":"string","limits":{"enum":["GET","HEAD","POST","PUT","DELETE","CONNECT","OPTIONS","TRACE","PATCH","*"]}},"listType":"set","limits":{"maxItems":9},"rules":[{"rule":"!('*' in self && self.size() > 1)","message":"AllowMethods cannot contain '*' alongside other methods"}],"go":"drops-zero"},
-    {"name":"allowOrigins","type":"array","items":{"type":"string","limits":{"pattern":"(^\\*$)|(^(http(s)?):\\/\\/(((\\*\\.)?([a-zA-Z0-9\\-]+\\.)*[a-zA-Z0-9-]+|\\*)(:([0-9]{1,5}))?)$)","minLength":1,"maxLength":253}},"listType":"set","limits":{"maxItems":64},"rules":[{"rule":"!('*' in self && self.size() > 1)","message":"AllowOrigins cannot contain '*' alongside other origins"}],"go":"drops-zero"},
-    {"name":"exposeHeaders","type":"array","items":{"type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256}},"listType":"set","limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"maxAge","type":"integer","format":"int32","limits":{"minimum":1},"default":"5","go":"drops-zero"},
+    {"name":"allowCredentials","type":"boolean","goField":"AllowCredentials *bool"},
+    {"name":"allowHeaders","type":"array","items":{"type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256}},"listType":"set","limits":{"maxItems":64},"rules":[{"rule":"!('*' in self && self.size() > 1)","message":"AllowHeaders cannot contain '*' alongside other methods"}],"go":"drops-zero","goField":"AllowHeaders []HTTPHeaderName"},
+    {"name":"allowMethods","type":"array","items":{"type":"string","limits":{"enum":["GET","HEAD","POST","PUT","DELETE","CONNECT","OPTIONS","TRACE","PATCH","*"]}},"listType":"set","limits":{"maxItems":9},"rules":[{"rule":"!('*' in self && self.size() > 1)","message":"AllowMethods cannot contain '*' alongside other methods"}],"go":"drops-zero","goField":"AllowMethods []HTTPMethodWithWildcard"},
+    {"name":"allowOrigins","type":"array","items":{"type":"string","limits":{"pattern":"(^\\*$)|(^(http(s)?):\\/\\/(((\\*\\.)?([a-zA-Z0-9\\-]+\\.)*[a-zA-Z0-9-]+|\\*)(:([0-9]{1,5}))?)$)","minLength":1,"maxLength":253}},"listType":"set","limits":{"maxItems":64},"rules":[{"rule":"!('*' in self && self.size() > 1)","message":"AllowOrigins cannot contain '*' alongside other origins"}],"go":"drops-zero","goField":"AllowOrigins []CORSOrigin"},
+    {"name":"exposeHeaders","type":"array","items":{"type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256}},"listType":"set","limits":{"maxItems":64},"go":"drops-zero","goField":"ExposeHeaders []HTTPHeaderName"},
+    {"name":"maxAge","type":"integer","format":"int32","limits":{"minimum":1},"default":"5","go":"drops-zero","goField":"MaxAge int32"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPExternalAuthFilter","type":"object","fields":[
-    {"name":"backendRef","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendObjectReference","required":true,"writes":"{}"},
-    {"name":"forwardBody","ref":"sigs.k8s.io/gateway-api/apis/v1.ForwardBodyConfig"},
-    {"name":"grpc","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCAuthConfig"},
-    {"name":"http","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPAuthConfig"},
-    {"name":"protocol","type":"string","limits":{"enum":["HTTP","GRPC"]},"required":true,"go":"drops-zero"},
+    {"name":"backendRef","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendObjectReference","required":true,"writes":"{}","goField":"BackendRef BackendObjectReference"},
+    {"name":"forwardBody","ref":"sigs.k8s.io/gateway-api/apis/v1.ForwardBodyConfig","goField":"ForwardBody *ForwardBodyConfig"},
+    {"name":"grpc","ref":"sigs.k8s.io/gateway-api/apis/v1.GRPCAuthConfig","goField":"GRPCAuthConfig *GRPCAuthConfig"},
+    {"name":"http","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPAuthConfig","goField":"HTTPAuthConfig *HTTPAuthConfig"},
+    {"name":"protocol","type":"string","limits":{"enum":["HTTP","GRPC"]},"required":true,"go":"drops-zero","goField":"ExternalAuthProtocol HTTPRouteExternalAuthProtocol"},
   ],"rules":[
     {"rule":"self.protocol == 'GRPC' ? has(self.grpc) : true","message":"grpc must be specified when protocol is set to 'GRPC'"},
     {"rule":"has(self.grpc) ? self.protocol == 'GRPC' : true","message":"protocol must be 'GRPC' when grpc is set"},
@@ -267,22 +267,22 @@ types:
     {"rule":"has(self.http) ? self.protocol == 'HTTP' : true","message":"protocol must be 'HTTP' when http is set"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeader","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\""},
-    {"name":"value","type":"string","limits":{"pattern":"^[!-~]+([\\t ]?[!-~]+)*$","minLength":1,"maxLength":4096},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\"","goField":"Name HTTPHeaderName"},
+    {"name":"value","type":"string","limits":{"pattern":"^[!-~]+([\\t ]?[!-~]+)*$","minLength":1,"maxLength":4096},"required":true,"writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter","type":"object","fields":[
-    {"name":"add","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeader"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"remove","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"set","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeader"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero"},
+    {"name":"add","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeader"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero","goField":"Add []HTTPHeader"},
+    {"name":"remove","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":16},"go":"drops-zero","goField":"Remove []string"},
+    {"name":"set","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeader"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero","goField":"Set []HTTPHeader"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderMatch","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\""},
-    {"name":"value","type":"string","limits":{"pattern":"^[!-~]+([\\t ]?[!-~]+)*$","minLength":1,"maxLength":4096},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\"","goField":"Name HTTPHeaderName"},
+    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\"","goField":"Type *HeaderMatchType"},
+    {"name":"value","type":"string","limits":{"pattern":"^[!-~]+([\\t ]?[!-~]+)*$","minLength":1,"maxLength":4096},"required":true,"writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathMatch","type":"object","fields":[
-    {"name":"type","type":"string","limits":{"enum":["Exact","PathPrefix","RegularExpression"]},"default":"\"PathPrefix\""},
-    {"name":"value","type":"string","limits":{"maxLength":1024},"default":"\"/\""},
+    {"name":"type","type":"string","limits":{"enum":["Exact","PathPrefix","RegularExpression"]},"default":"\"PathPrefix\"","goField":"Type *PathMatchType"},
+    {"name":"value","type":"string","limits":{"maxLength":1024},"default":"\"/\"","goField":"Value *string"},
   ],"rules":[
     {"rule":"(self.type in ['Exact','PathPrefix']) ? self.value.startsWith('/') : true","message":"value must be an absolute path and start with '/' when type one of ['Exact', 'PathPrefix']"},
     {"rule":"(self.type in ['Exact','PathPrefix']) ? !self.value.contains('//') : true","message":"must not contain '//' when type one of ['Exact', 'PathPrefix']"},
@@ -297,9 +297,9 @@ types:
     {"rule":"(self.type in ['Exact','PathPrefix']) ? self.value.matches(r\"\"\"^(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|[%][0-9a-fA-F]{2})+$\"\"\") : true","message":"must only contain valid characters (matching ^(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|[%][0-9a-fA-F]{2})+$) for types ['Exact', 'PathPrefix']"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathModifier","type":"object","fields":[
-    {"name":"replaceFullPath","type":"string","limits":{"maxLength":1024}},
-    {"name":"replacePrefixMatch","type":"string","limits":{"maxLength":1024}},
-    {"name":"type","type":"string","limits":{"enum":["ReplaceFullPath","ReplacePrefixMatch"]},"required":true,"writes":"\"\""},
+    {"name":"replaceFullPath","type":"string","limits":{"maxLength":1024},"goField":"ReplaceFullPath *string"},
+    {"name":"replacePrefixMatch","type":"string","limits":{"maxLength":1024},"goField":"ReplacePrefixMatch *string"},
+    {"name":"type","type":"string","limits":{"enum":["ReplaceFullPath","ReplacePrefixMatch"]},"required":true,"writes":"\"\"","goField":"Type HTTPPathModifierType"},
   ],"rules":[
     {"rule":"self.type == 'ReplaceFullPath' ? has(self.replaceFullPath) : true","message":"replaceFullPath must be specified when type is set to 'ReplaceFullPath'"},
     {"rule":"has(self.replaceFullPath) ? self.type == 'ReplaceFullPath' : true","message":"type must be 'ReplaceFullPath' when replaceFullPath is set"},
@@ -307,38 +307,38 @@ types:
     {"rule":"has(self.replacePrefixMatch) ? self.type == 'ReplacePrefixMatch' : true","message":"type must be 'ReplacePrefixMatch' when replacePrefixMatch is set"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPQueryParamMatch","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\""},
-    {"name":"value","type":"string","limits":{"minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^[A-Za-z0-9!#$%&'*+\\-.^_\\x60|~]+$","minLength":1,"maxLength":256},"required":true,"writes":"\"\"","goField":"Name HTTPHeaderName"},
+    {"name":"type","type":"string","limits":{"enum":["Exact","RegularExpression"]},"default":"\"Exact\"","goField":"Type *QueryParamMatchType"},
+    {"name":"value","type":"string","limits":{"minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestMirrorFilter","type":"object","fields":[
-    {"name":"backendRef","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendObjectReference","required":true,"writes":"{}"},
-    {"name":"fraction","ref":"sigs.k8s.io/gateway-api/apis/v1.Fraction"},
-    {"name":"percent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100}},
+    {"name":"backendRef","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendObjectReference","required":true,"writes":"{}","goField":"BackendRef BackendObjectReference"},
+    {"name":"fraction","ref":"sigs.k8s.io/gateway-api/apis/v1.Fraction","goField":"Fraction *Fraction"},
+    {"name":"percent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100},"goField":"Percent *int32"},
   ],"rules":[
     {"rule":"!(has(self.percent) && has(self.fraction))","message":"Only one of percent or fraction may be specified in HTTPRequestMirrorFilter"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestRedirectFilter","type":"object","fields":[
-    {"name":"hostname","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
-    {"name":"path","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathModifier"},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"scheme","type":"string","limits":{"enum":["http","https"]}},
-    {"name":"statusCode","type":"integer","limits":{"enum":[301,302,303,307,308]},"default":"302"},
+    {"name":"hostname","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Hostname *PreciseHostname"},
+    {"name":"path","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathModifier","goField":"Path *HTTPPathModifier"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *PortNumber"},
+    {"name":"scheme","type":"string","limits":{"enum":["http","https"]},"goField":"Scheme *string"},
+    {"name":"statusCode","type":"integer","limits":{"enum":[301,302,303,307,308]},"default":"302","goField":"StatusCode *int"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteSpec","required":true,"writes":"{}","goField":"Spec HTTPRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteStatus","writes":"{}","goField":"Status HTTPRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteFilter","type":"object","fields":[
-    {"name":"cors","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPCORSFilter"},
-    {"name":"extensionRef","ref":"sigs.k8s.io/gateway-api/apis/v1.LocalObjectReference"},
-    {"name":"externalAuth","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPExternalAuthFilter","experimental":true},
-    {"name":"requestHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter"},
-    {"name":"requestMirror","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestMirrorFilter"},
-    {"name":"requestRedirect","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestRedirectFilter"},
-    {"name":"responseHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter"},
-    {"name":"type","type":"string","limits":{"enum":["RequestHeaderModifier","ResponseHeaderModifier","RequestMirror","RequestRedirect","URLRewrite","ExtensionRef","CORS","ExternalAuth"]},"required":true,"writes":"\"\""},
-    {"name":"urlRewrite","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPURLRewriteFilter"},
+    {"name":"cors","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPCORSFilter","goField":"CORS *HTTPCORSFilter"},
+    {"name":"extensionRef","ref":"sigs.k8s.io/gateway-api/apis/v1.LocalObjectReference","goField":"ExtensionRef *LocalObjectReference"},
+    {"name":"externalAuth","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPExternalAuthFilter","experimental":true,"goField":"ExternalAuth *HTTPExternalAuthFilter"},
+    {"name":"requestHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter","goField":"RequestHeaderModifier *HTTPHeaderFilter"},
+    {"name":"requestMirror","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestMirrorFilter","goField":"RequestMirror *HTTPRequestMirrorFilter"},
+    {"name":"requestRedirect","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRequestRedirectFilter","goField":"RequestRedirect *HTTPRequestRedirectFilter"},
+    {"name":"responseHeaderModifier","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderFilter","goField":"ResponseHeaderModifier *HTTPHeaderFilter"},
+    {"name":"type","type":"string","limits":{"enum":["RequestHeaderModifier","ResponseHeaderModifier","RequestMirror","RequestRedirect","URLRewrite","ExtensionRef","CORS","ExternalAuth"]},"required":true,"writes":"\"\"","goField":"Type HTTPRouteFilterType"},
+    {"name":"urlRewrite","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPURLRewriteFilter","goField":"URLRewrite *HTTPURLRewriteFilter"},
   ],"rules":[
     {"rule":"!(has(self.cors) && self.type != 'CORS')","message":"filter.cors must be nil if the filter.type is not CORS"},
     {"rule":"!(!has(self.cors) && self.type == 'CORS')","message":"filter.cors must be specified for CORS filter.type"},
@@ -358,24 +358,24 @@ types:
     {"rule":"!(!has(self.externalAuth) && self.type == 'ExternalAuth')","message":"filter.externalAuth must be specified for ExternalAuth filter.type"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteMatch","type":"object","fields":[
-    {"name":"headers","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderMatch"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"method","type":"string","limits":{"enum":["GET","HEAD","POST","PUT","DELETE","CONNECT","OPTIONS","TRACE","PATCH"]}},
-    {"name":"path","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathMatch","default":"{\"type\":\"PathPrefix\",\"value\":\"/\"}"},
-    {"name":"queryParams","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPQueryParamMatch"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero"},
+    {"name":"headers","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPHeaderMatch"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero","goField":"Headers []HTTPHeaderMatch"},
+    {"name":"method","type":"string","limits":{"enum":["GET","HEAD","POST","PUT","DELETE","CONNECT","OPTIONS","TRACE","PATCH"]},"goField":"Method *HTTPMethod"},
+    {"name":"path","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathMatch","default":"{\"type\":\"PathPrefix\",\"value\":\"/\"}","goField":"Path *HTTPPathMatch"},
+    {"name":"queryParams","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPQueryParamMatch"},"listType":"map","listKeys":["name"],"limits":{"maxItems":16},"go":"drops-zero","goField":"QueryParams []HTTPQueryParamMatch"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteRetry","type":"object","fields":[
-    {"name":"attempts","type":"integer","limits":{"minimum":1}},
-    {"name":"backoff","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"}},
-    {"name":"codes","type":"array","items":{"type":"integer","limits":{"minimum":400,"maximum":599}},"listType":"set","go":"drops-zero"},
+    {"name":"attempts","type":"integer","limits":{"minimum":1},"goField":"Attempts *int"},
+    {"name":"backoff","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"},"goField":"Backoff *Duration"},
+    {"name":"codes","type":"array","items":{"type":"integer","limits":{"minimum":400,"maximum":599}},"listType":"set","go":"drops-zero","goField":"Codes []HTTPRouteRetryStatusCode"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPBackendRef"},"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"!(self.exists(f, f.type == 'RequestRedirect') && self.exists(f, f.type == 'URLRewrite'))","message":"May specify either httpRouteFilterRequestRedirect or httpRouteFilterRequestRewrite, but not both"},{"rule":"self.filter(f, f.type == 'CORS').size() <= 1","message":"CORS filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestRedirect').size() <= 1","message":"RequestRedirect filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'URLRewrite').size() <= 1","message":"URLRewrite filter cannot be repeated"}],"go":"drops-zero"},
-    {"name":"matches","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteMatch"},"limits":{"maxItems":64},"default":"[{\"path\":{\"type\":\"PathPrefix\",\"value\":\"/\"}}]","go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
-    {"name":"retry","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteRetry","experimental":true},
-    {"name":"sessionPersistence","ref":"sigs.k8s.io/gateway-api/apis/v1.SessionPersistence","experimental":true},
-    {"name":"timeouts","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteTimeouts"},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPBackendRef"},"limits":{"maxItems":16},"go":"drops-zero","goField":"BackendRefs []HTTPBackendRef"},
+    {"name":"filters","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteFilter"},"limits":{"maxItems":16},"rules":[{"rule":"!(self.exists(f, f.type == 'RequestRedirect') && self.exists(f, f.type == 'URLRewrite'))","message":"May specify either httpRouteFilterRequestRedirect or httpRouteFilterRequestRewrite, but not both"},{"rule":"self.filter(f, f.type == 'CORS').size() <= 1","message":"CORS filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestHeaderModifier').size() <= 1","message":"RequestHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'ResponseHeaderModifier').size() <= 1","message":"ResponseHeaderModifier filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'RequestRedirect').size() <= 1","message":"RequestRedirect filter cannot be repeated"},{"rule":"self.filter(f, f.type == 'URLRewrite').size() <= 1","message":"URLRewrite filter cannot be repeated"}],"go":"drops-zero","goField":"Filters []HTTPRouteFilter"},
+    {"name":"matches","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteMatch"},"limits":{"maxItems":64},"default":"[{\"path\":{\"type\":\"PathPrefix\",\"value\":\"/\"}}]","go":"drops-zero","goField":"Matches []HTTPRouteMatch"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
+    {"name":"retry","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteRetry","experimental":true,"goField":"Retry *HTTPRouteRetry"},
+    {"name":"sessionPersistence","ref":"sigs.k8s.io/gateway-api/apis/v1.SessionPersistence","experimental":true,"goField":"SessionPersistence *SessionPersistence"},
+    {"name":"timeouts","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteTimeouts","goField":"Timeouts *HTTPRouteTimeouts"},
   ],"rules":[
     {"rule":"(has(self.backendRefs) && size(self.backendRefs) > 0) ? (!has(self.filters) || self.filters.all(f, !has(f.requestRedirect))): true","message":"RequestRedirect filter must not be used together with backendRefs"},
     {"rule":"(has(self.filters) && self.filters.exists_one(f, has(f.requestRedirect) && has(f.requestRedirect.path) && f.requestRedirect.path.type == 'ReplacePrefixMatch' && has(f.requestRedirect.path.replacePrefixMatch))) ? ((size(self.matches) != 1 || !has(self.matches[0].path) || self.matches[0].path.type != 'PathPrefix') ? false : true) : true","message":"When using RequestRedirect filter with path.replacePrefixMatch, exactly one PathPrefix match must be specified"},
@@ -384,174 +384,174 @@ types:
     {"rule":"(has(self.backendRefs) && self.backendRefs.exists_one(b, (has(b.filters) && b.filters.exists_one(f, has(f.urlRewrite) && has(f.urlRewrite.path) && f.urlRewrite.path.type == 'ReplacePrefixMatch' && has(f.urlRewrite.path.replacePrefixMatch))) )) ? ((size(self.matches) != 1 || !has(self.matches[0].path) || self.matches[0].path.type != 'PathPrefix') ? false : true) : true","message":"Within backendRefs, When using URLRewrite filter with path.replacePrefixMatch, exactly one PathPrefix match must be specified"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteSpec","type":"object","fields":[
-    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"(self.size() > 0 ? self[0].matches.size() : 0) + (self.size() > 1 ? self[1].matches.size() : 0) + (self.size() > 2 ? self[2].matches.size() : 0) + (self.size() > 3 ? self[3].matches.size() : 0) + (self.size() > 4 ? self[4].matches.size() : 0) + (self.size() > 5 ? self[5].matches.size() : 0) + (self.size() > 6 ? self[6].matches.size() : 0) + (self.size() > 7 ? self[7].matches.size() : 0) + (self.size() > 8 ? self[8].matches.size() : 0) + (self.size() > 9 ? self[9].matches.size() : 0) + (self.size() > 10 ? self[10].matches.size() : 0) + (self.size() > 11 ? self[11].matches.size() : 0) + (self.size() > 12 ? self[12].matches.size() : 0) + (self.size() > 13 ? self[13].matches.size() : 0) + (self.size() > 14 ? self[14].matches.size() : 0) + (self.size() > 15 ? self[15].matches.size() : 0) <= 128","message":"While 16 rules and 64 matches per rule are allowed, the total number of matches across all rules in a route must be less than 128"},{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"default":"[{\"matches\":[{\"path\":{\"type\":\"PathPrefix\",\"value\":\"/\"}}]}]","go":"drops-zero"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero"},
+    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"maxItems":16},"go":"drops-zero","goField":"Hostnames []Hostname"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"(self.size() > 0 ? self[0].matches.size() : 0) + (self.size() > 1 ? self[1].matches.size() : 0) + (self.size() > 2 ? self[2].matches.size() : 0) + (self.size() > 3 ? self[3].matches.size() : 0) + (self.size() > 4 ? self[4].matches.size() : 0) + (self.size() > 5 ? self[5].matches.size() : 0) + (self.size() > 6 ? self[6].matches.size() : 0) + (self.size() > 7 ? self[7].matches.size() : 0) + (self.size() > 8 ? self[8].matches.size() : 0) + (self.size() > 9 ? self[9].matches.size() : 0) + (self.size() > 10 ? self[10].matches.size() : 0) + (self.size() > 11 ? self[11].matches.size() : 0) + (self.size() > 12 ? self[12].matches.size() : 0) + (self.size() > 13 ? self[13].matches.size() : 0) + (self.size() > 14 ? self[14].matches.size() : 0) + (self.size() > 15 ? self[15].matches.size() : 0) <= 128","message":"While 16 rules and 64 matches per rule are allowed, the total number of matches across all rules in a route must be less than 128"},{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"default":"[{\"matches\":[{\"path\":{\"type\":\"PathPrefix\",\"value\":\"/\"}}]}]","go":"drops-zero","goField":"Rules []HTTPRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteTimeouts","type":"object","fields":[
-    {"name":"backendRequest","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"}},
-    {"name":"request","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"}},
+    {"name":"backendRequest","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"},"goField":"BackendRequest *Duration"},
+    {"name":"request","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"},"goField":"Request *Duration"},
   ],"rules":[
     {"rule":"!(has(self.request) && has(self.backendRequest) && duration(self.request) != duration('0s') && duration(self.backendRequest) > duration(self.request))","message":"backendRequest timeout cannot be longer than request timeout"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.HTTPURLRewriteFilter","type":"object","fields":[
-    {"name":"hostname","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
-    {"name":"path","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathModifier"},
+    {"name":"hostname","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Hostname *PreciseHostname"},
+    {"name":"path","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPPathModifier","goField":"Path *HTTPPathModifier"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.Listener","type":"object","fields":[
-    {"name":"allowedRoutes","ref":"sigs.k8s.io/gateway-api/apis/v1.AllowedRoutes","default":"{\"namespaces\":{\"from\":\"Same\"}}"},
-    {"name":"hostname","type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
-    {"name":"protocol","type":"string","limits":{"pattern":"^[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?$|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9]+$","minLength":1,"maxLength":255},"required":true,"writes":"\"\""},
-    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerTLSConfig"},
+    {"name":"allowedRoutes","ref":"sigs.k8s.io/gateway-api/apis/v1.AllowedRoutes","default":"{\"namespaces\":{\"from\":\"Same\"}}","goField":"AllowedRoutes *AllowedRoutes"},
+    {"name":"hostname","type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Hostname *Hostname"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name SectionName"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"Port PortNumber"},
+    {"name":"protocol","type":"string","limits":{"pattern":"^[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?$|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9]+$","minLength":1,"maxLength":255},"required":true,"writes":"\"\"","goField":"Protocol ProtocolType"},
+    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerTLSConfig","goField":"TLS *ListenerTLSConfig"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerEntry","type":"object","fields":[
-    {"name":"allowedRoutes","ref":"sigs.k8s.io/gateway-api/apis/v1.AllowedRoutes","default":"{\"namespaces\":{\"from\":\"Same\"}}"},
-    {"name":"hostname","type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"go":"drops-zero"},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"go":"drops-zero"},
-    {"name":"protocol","type":"string","limits":{"pattern":"^[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?$|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9]+$","minLength":1,"maxLength":255},"required":true,"go":"drops-zero"},
-    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerTLSConfig"},
+    {"name":"allowedRoutes","ref":"sigs.k8s.io/gateway-api/apis/v1.AllowedRoutes","default":"{\"namespaces\":{\"from\":\"Same\"}}","goField":"AllowedRoutes *AllowedRoutes"},
+    {"name":"hostname","type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Hostname *Hostname"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"go":"drops-zero","goField":"Name SectionName"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"go":"drops-zero","goField":"Port PortNumber"},
+    {"name":"protocol","type":"string","limits":{"pattern":"^[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?$|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9]+$","minLength":1,"maxLength":255},"required":true,"go":"drops-zero","goField":"Protocol ProtocolType"},
+    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerTLSConfig","goField":"TLS *ListenerTLSConfig"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerEntryStatus","type":"object","fields":[
-    {"name":"attachedRoutes","type":"integer","format":"int32","required":true,"writes":"0"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"go":"drops-zero"},
-    {"name":"supportedKinds","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteGroupKind"},"limits":{"maxItems":8},"go":"drops-zero"},
+    {"name":"attachedRoutes","type":"integer","format":"int32","required":true,"writes":"0","goField":"AttachedRoutes int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"required":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"go":"drops-zero","goField":"Name SectionName"},
+    {"name":"supportedKinds","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteGroupKind"},"limits":{"maxItems":8},"go":"drops-zero","goField":"SupportedKinds []RouteGroupKind"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerNamespaces","type":"object","fields":[
-    {"name":"from","type":"string","limits":{"enum":["All","Selector","Same","None"]},"default":"\"None\""},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"from","type":"string","limits":{"enum":["All","Selector","Same","None"]},"default":"\"None\"","goField":"From *FromNamespaces"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerSet","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerSetSpec","required":true,"go":"drops-zero"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerSetStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]}","go":"drops-zero"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerSetSpec","required":true,"go":"drops-zero","goField":"Spec ListenerSetSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerSetStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]}","go":"drops-zero","goField":"Status ListenerSetStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerSetSpec","type":"object","fields":[
-    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerEntry"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":64},"rules":[{"rule":"self.all(l, l.protocol in ['HTTP', 'TCP', 'UDP'] ? !has(l.tls) : true)","message":"tls must not be specified for protocols ['HTTP', 'TCP', 'UDP']"},{"rule":"self.all(l, (l.protocol == 'HTTPS' && has(l.tls)) ? (l.tls.mode == '' || l.tls.mode == 'Terminate') : true)","message":"tls mode must be Terminate for protocol HTTPS"},{"rule":"self.all(l, (l.protocol == 'TLS' ? has(l.tls) && has(l.tls.mode) && l.tls.mode != '' : true))","message":"tls mode must be set for protocol TLS"},{"rule":"self.all(l, l.protocol in ['TCP', 'UDP']  ? (!has(l.hostname) || l.hostname == '') : true)","message":"hostname must not be specified for protocols ['TCP', 'UDP']"},{"rule":"self.all(l1, self.exists_one(l2, l1.name == l2.name))","message":"Listener name must be unique within the Gateway"},{"rule":"self.all(l1, !has(l1.port) || self.exists_one(l2, has(l2.port) && l1.port == l2.port && l1.protocol == l2.protocol && (has(l1.hostname) && has(l2.hostname) ? l1.hostname == l2.hostname : !has(l1.hostname) && !has(l2.hostname))))","message":"Combination of port, protocol and hostname must be unique for each listener"}],"required":true,"go":"drops-zero"},
-    {"name":"parentRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParentGatewayReference","required":true,"writes":"{}"},
+    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerEntry"},"listType":"map","listKeys":["name"],"limits":{"minItems":1,"maxItems":64},"rules":[{"rule":"self.all(l, l.protocol in ['HTTP', 'TCP', 'UDP'] ? !has(l.tls) : true)","message":"tls must not be specified for protocols ['HTTP', 'TCP', 'UDP']"},{"rule":"self.all(l, (l.protocol == 'HTTPS' && has(l.tls)) ? (l.tls.mode == '' || l.tls.mode == 'Terminate') : true)","message":"tls mode must be Terminate for protocol HTTPS"},{"rule":"self.all(l, (l.protocol == 'TLS' ? has(l.tls) && has(l.tls.mode) && l.tls.mode != '' : true))","message":"tls mode must be set for protocol TLS"},{"rule":"self.all(l, l.protocol in ['TCP', 'UDP']  ? (!has(l.hostname) || l.hostname == '') : true)","message":"hostname must not be specified for protocols ['TCP', 'UDP']"},{"rule":"self.all(l1, self.exists_one(l2, l1.name == l2.name))","message":"Listener name must be unique within the Gateway"},{"rule":"self.all(l1, !has(l1.port) || self.exists_one(l2, has(l2.port) && l1.port == l2.port && l1.protocol == l2.protocol && (has(l1.hostname) && has(l2.hostname) ? l1.hostname == l2.hostname : !has(l1.hostname) && !has(l2.hostname))))","message":"Combination of port, protocol and hostname must be unique for each listener"}],"required":true,"go":"drops-zero","goField":"Listeners []ListenerEntry"},
+    {"name":"parentRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParentGatewayReference","required":true,"writes":"{}","goField":"ParentRef ParentGatewayReference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerSetStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"default":"[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]","go":"drops-zero"},
-    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerEntryStatus"},"listType":"map","listKeys":["name"],"limits":{"maxItems":64},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"default":"[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]","go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"listeners","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ListenerEntryStatus"},"listType":"map","listKeys":["name"],"limits":{"maxItems":64},"go":"drops-zero","goField":"Listeners []ListenerEntryStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerStatus","type":"object","fields":[
-    {"name":"attachedRoutes","type":"integer","format":"int32","required":true,"writes":"0"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"required":true,"writes":"null"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"supportedKinds","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteGroupKind"},"limits":{"maxItems":8}},
+    {"name":"attachedRoutes","type":"integer","format":"int32","required":true,"writes":"0","goField":"AttachedRoutes int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"maxItems":8},"required":true,"writes":"null","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name SectionName"},
+    {"name":"supportedKinds","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteGroupKind"},"limits":{"maxItems":8},"goField":"SupportedKinds []RouteGroupKind"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ListenerTLSConfig","type":"object","fields":[
-    {"name":"certificateRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.SecretObjectReference"},"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"mode","type":"string","limits":{"enum":["Terminate","Passthrough"]},"default":"\"Terminate\""},
-    {"name":"options","type":"object","values":{"type":"string","limits":{"minLength":0,"maxLength":4096}},"limits":{"maxProperties":16},"go":"drops-zero"},
+    {"name":"certificateRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.SecretObjectReference"},"limits":{"maxItems":64},"go":"drops-zero","goField":"CertificateRefs []SecretObjectReference"},
+    {"name":"mode","type":"string","limits":{"enum":["Terminate","Passthrough"]},"default":"\"Terminate\"","goField":"Mode *TLSModeType"},
+    {"name":"options","type":"object","values":{"type":"string","limits":{"minLength":0,"maxLength":4096}},"limits":{"maxProperties":16},"go":"drops-zero","goField":"Options map[AnnotationKey]AnnotationValue"},
   ],"rules":[
     {"rule":"self.mode == 'Terminate' ? size(self.certificateRefs) > 0 || size(self.options) > 0 : true","message":"certificateRefs or options must be specified when mode is Terminate"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.LocalObjectReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\"","goField":"Group Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.LocalParametersReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\"","goField":"Group Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.LocalPolicyTargetReferenceWithSectionName","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"sectionName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\"","goField":"Group Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"sectionName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"SectionName *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ObjectReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\"","goField":"Group Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ParametersReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\"","goField":"Group Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ParentGatewayReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Gateway\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Gateway\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ParentReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Gateway\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"sectionName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Gateway\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *PortNumber"},
+    {"name":"sectionName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"SectionName *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.PolicyAncestorStatus","type":"object","fields":[
-    {"name":"ancestorRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference","required":true,"writes":"{}"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"minItems":1,"maxItems":8},"required":true,"go":"drops-zero"},
-    {"name":"controllerName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
+    {"name":"ancestorRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference","required":true,"writes":"{}","goField":"AncestorRef ParentReference"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"minItems":1,"maxItems":8},"required":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"controllerName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"ControllerName GatewayController"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.PolicyStatus","type":"object","fields":[
-    {"name":"ancestors","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.PolicyAncestorStatus"},"limits":{"maxItems":16},"required":true,"writes":"null"},
+    {"name":"ancestors","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.PolicyAncestorStatus"},"limits":{"maxItems":16},"required":true,"writes":"null","goField":"Ancestors []PolicyAncestorStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrant","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantSpec","required":true,"writes":"{}","goField":"Spec ReferenceGrantSpec"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantFrom","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\"","goField":"Group Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Namespace Namespace"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantSpec","type":"object","fields":[
-    {"name":"from","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantFrom"},"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null"},
-    {"name":"to","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantTo"},"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null"},
+    {"name":"from","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantFrom"},"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null","goField":"From []ReferenceGrantFrom"},
+    {"name":"to","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantTo"},"limits":{"minItems":1,"maxItems":16},"required":true,"writes":"null","goField":"To []ReferenceGrantTo"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantTo","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"required":true,"writes":"\"\"","goField":"Group Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"goField":"Name *ObjectName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.RouteGroupKind","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\""},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"gateway.networking.k8s.io\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"required":true,"writes":"\"\"","goField":"Kind Kind"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.RouteNamespaces","type":"object","fields":[
-    {"name":"from","type":"string","limits":{"enum":["All","Selector","Same"]},"default":"\"Same\""},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"from","type":"string","limits":{"enum":["All","Selector","Same"]},"default":"\"Same\"","goField":"From *FromNamespaces"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"minItems":1,"maxItems":8},"required":true,"go":"drops-zero"},
-    {"name":"controllerName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"parentRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference","required":true,"writes":"{}"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"limits":{"minItems":1,"maxItems":8},"required":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"controllerName","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$","minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"ControllerName GatewayController"},
+    {"name":"parentRef","ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference","required":true,"writes":"{}","goField":"ParentRef ParentReference"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.SecretObjectReference","type":"object","fields":[
-    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\""},
-    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Secret\""},
-    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63}},
+    {"name":"group","type":"string","limits":{"pattern":"^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","maxLength":253},"default":"\"\"","goField":"Group *Group"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$","minLength":1,"maxLength":63},"default":"\"Secret\"","goField":"Kind *Kind"},
+    {"name":"name","type":"string","limits":{"minLength":1,"maxLength":253},"required":true,"writes":"\"\"","goField":"Name ObjectName"},
+    {"name":"namespace","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$","minLength":1,"maxLength":63},"goField":"Namespace *Namespace"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.SessionPersistence","type":"object","fields":[
-    {"name":"absoluteTimeout","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"}},
-    {"name":"cookieConfig","ref":"sigs.k8s.io/gateway-api/apis/v1.CookieConfig"},
-    {"name":"sessionName","type":"string","limits":{"maxLength":128}},
-    {"name":"type","type":"string","limits":{"enum":["Cookie","Header"]},"default":"\"Cookie\""},
+    {"name":"absoluteTimeout","type":"string","limits":{"pattern":"^([0-9]{1,5}(h|m|s|ms)){1,4}$"},"goField":"AbsoluteTimeout *Duration"},
+    {"name":"cookieConfig","ref":"sigs.k8s.io/gateway-api/apis/v1.CookieConfig","goField":"CookieConfig *CookieConfig"},
+    {"name":"sessionName","type":"string","limits":{"maxLength":128},"goField":"SessionName *string"},
+    {"name":"type","type":"string","limits":{"enum":["Cookie","Header"]},"default":"\"Cookie\"","goField":"Type *SessionPersistenceType"},
   ],"rules":[
     {"rule":"!has(self.cookieConfig) || !has(self.cookieConfig.lifetimeType) || self.cookieConfig.lifetimeType != 'Permanent' || has(self.absoluteTimeout)","message":"AbsoluteTimeout must be specified when cookie lifetimeType is Permanent"},
     {"rule":"!has(self.cookieConfig) || self.type == 'Cookie'","message":"cookieConfig can only be set with type Cookie"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.SubjectAltName","type":"object","fields":[
-    {"name":"hostname","type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero"},
-    {"name":"type","type":"string","limits":{"enum":["Hostname","URI"]},"required":true,"writes":"\"\""},
-    {"name":"uri","type":"string","limits":{"pattern":"^(([^:/?#]+):)(//([^/?#]*))([^?#]*)(\\?([^#]*))?(#(.*))?","minLength":1,"maxLength":253},"go":"drops-zero"},
+    {"name":"hostname","type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"go":"drops-zero","goField":"Hostname Hostname"},
+    {"name":"type","type":"string","limits":{"enum":["Hostname","URI"]},"required":true,"writes":"\"\"","goField":"Type SubjectAltNameType"},
+    {"name":"uri","type":"string","limits":{"pattern":"^(([^:/?#]+):)(//([^/?#]*))([^?#]*)(\\?([^#]*))?(#(.*))?","minLength":1,"maxLength":253},"go":"drops-zero","goField":"URI AbsoluteURI"},
   ],"rules":[
     {"rule":"!(self.type == \"Hostname\" && (!has(self.hostname) || self.hostname == \"\"))","message":"SubjectAltName element must contain Hostname, if Type is set to Hostname"},
     {"rule":"!(self.type != \"Hostname\" && has(self.hostname) && self.hostname != \"\")","message":"SubjectAltName element must not contain Hostname, if Type is not set to Hostname"},
@@ -559,139 +559,139 @@ types:
     {"rule":"!(self.type != \"URI\" && has(self.uri) && self.uri != \"\")","message":"SubjectAltName element must not contain URI, if Type is not set to URI"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.SupportedFeature","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name FeatureName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TCPRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteSpec","required":true,"writes":"{}","goField":"Spec TCPRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteStatus","writes":"{}","goField":"Status TCPRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero","goField":"BackendRefs []BackendRef"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteSpec","type":"object","fields":[
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero","goField":"Rules []TCPRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TCPRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TLSConfig","type":"object","fields":[
-    {"name":"validation","ref":"sigs.k8s.io/gateway-api/apis/v1.FrontendTLSValidation"},
+    {"name":"validation","ref":"sigs.k8s.io/gateway-api/apis/v1.FrontendTLSValidation","goField":"Validation *FrontendTLSValidation"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TLSPortConfig","type":"object","fields":[
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
-    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSConfig","required":true,"writes":"{}"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"Port PortNumber"},
+    {"name":"tls","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSConfig","required":true,"writes":"{}","goField":"TLS TLSConfig"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TLSRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteSpec","required":true,"writes":"{}","goField":"Spec TLSRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteStatus","writes":"{}","goField":"Status TLSRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero","goField":"BackendRefs []BackendRef"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteSpec","type":"object","fields":[
-    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"minItems":1,"maxItems":1024},"rules":[{"rule":"self.all(h, !isIP(h))","message":"Hostnames cannot contain an IP"},{"rule":"self.all(h, !h.contains('*') ? h.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$') : true)","message":"Hostnames must be valid based on RFC-1123"},{"rule":"self.all(h, h.contains('*') ? (h.startsWith('*.') && h.substring(2).matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$')) : true)","message":"Wildcards on hostnames must be the first label, and the rest of hostname must be valid based on RFC-1123"}],"required":true,"go":"drops-zero"},
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero"},
+    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"minItems":1,"maxItems":1024},"rules":[{"rule":"self.all(h, !isIP(h))","message":"Hostnames cannot contain an IP"},{"rule":"self.all(h, !h.contains('*') ? h.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$') : true)","message":"Hostnames must be valid based on RFC-1123"},{"rule":"self.all(h, h.contains('*') ? (h.startsWith('*.') && h.substring(2).matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$')) : true)","message":"Wildcards on hostnames must be the first label, and the rest of hostname must be valid based on RFC-1123"}],"required":true,"go":"drops-zero","goField":"Hostnames []Hostname"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero","goField":"Rules []TLSRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteSpec@TLSRoute.v1alpha3.spec","type":"object","fields":[
-    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"minItems":1,"maxItems":1024},"rules":[{"rule":"self.all(h, !isIP(h))","message":"Hostnames cannot contain an IP"},{"rule":"self.all(h, !h.contains('*') ? h.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$') : true)","message":"Hostnames must be valid based on RFC-1123"},{"rule":"self.all(h, h.contains('*') ? (h.startsWith('*.') && h.substring(2).matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$')) : true)","message":"Wildcards on hostnames must be the first label, and the rest of hostname must be valid based on RFC-1123"}],"required":true,"go":"drops-zero"},
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero"},
+    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"minItems":1,"maxItems":1024},"rules":[{"rule":"self.all(h, !isIP(h))","message":"Hostnames cannot contain an IP"},{"rule":"self.all(h, !h.contains('*') ? h.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$') : true)","message":"Hostnames must be valid based on RFC-1123"},{"rule":"self.all(h, h.contains('*') ? (h.startsWith('*.') && h.substring(2).matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$')) : true)","message":"Wildcards on hostnames must be the first label, and the rest of hostname must be valid based on RFC-1123"}],"required":true,"go":"drops-zero","goField":"Hostnames []Hostname"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero","goField":"Rules []TLSRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.UDPRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteSpec","required":true,"writes":"{}","goField":"Spec UDPRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteStatus","writes":"{}","goField":"Status UDPRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero","goField":"BackendRefs []BackendRef"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteSpec","type":"object","fields":[
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteRule"},"limits":{"minItems":1,"maxItems":1},"required":true,"go":"drops-zero","goField":"Rules []UDPRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"experimental":true,"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1.UDPRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteSpec","required":true,"writes":"{}","goField":"Spec TCPRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteStatus","writes":"{}","goField":"Status TCPRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero","goField":"BackendRefs []BackendRef"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteSpec","type":"object","fields":[
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"required":true,"go":"drops-zero"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"required":true,"go":"drops-zero","goField":"Rules []TCPRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TCPRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteSpec","required":true,"writes":"{}","goField":"Spec TLSRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteStatus","writes":"{}","goField":"Status TLSRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero","goField":"BackendRefs []BackendRef"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteSpec","type":"object","fields":[
-    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"maxItems":1024},"go":"drops-zero"},
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"required":true,"writes":"null"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero"},
+    {"name":"hostnames","type":"array","items":{"type":"string","limits":{"pattern":"^(\\*\\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},"limits":{"maxItems":1024},"go":"drops-zero","goField":"Hostnames []Hostname"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"required":true,"writes":"null","goField":"Rules []TLSRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.TLSRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteSpec","required":true,"writes":"{}","goField":"Spec UDPRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteStatus","writes":"{}","goField":"Status UDPRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteRule","type":"object","fields":[
-    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253}},
+    {"name":"backendRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.BackendRef"},"limits":{"minItems":1,"maxItems":16},"required":true,"go":"drops-zero","goField":"BackendRefs []BackendRef"},
+    {"name":"name","type":"string","limits":{"pattern":"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$","minLength":1,"maxLength":253},"goField":"Name *SectionName"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteSpec","type":"object","fields":[
-    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero"},
-    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"required":true,"writes":"null"},
-    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero"},
+    {"name":"parentRefs","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.ParentReference"},"limits":{"maxItems":32},"rules":[{"rule":"self.all(p1, self.all(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__)) ? ((!has(p1.sectionName) || p1.sectionName == '') == (!has(p2.sectionName) || p2.sectionName == '') && (!has(p1.port) || p1.port == 0) == (!has(p2.port) || p2.port == 0)): true))","message":"sectionName or port must be specified when parentRefs includes 2 or more references to the same parent"},{"rule":"self.all(p1, self.exists_one(p2, p1.group == p2.group && p1.kind == p2.kind && p1.name == p2.name && (((!has(p1.__namespace__) || p1.__namespace__ == '') && (!has(p2.__namespace__) || p2.__namespace__ == '')) || (has(p1.__namespace__) && has(p2.__namespace__) && p1.__namespace__ == p2.__namespace__ )) && (((!has(p1.sectionName) || p1.sectionName == '') && (!has(p2.sectionName) || p2.sectionName == '')) || ( has(p1.sectionName) && has(p2.sectionName) && p1.sectionName == p2.sectionName)) && (((!has(p1.port) || p1.port == 0) && (!has(p2.port) || p2.port == 0)) || (has(p1.port) && has(p2.port) && p1.port == p2.port))))","message":"sectionName or port must be unique when parentRefs includes 2 or more references to the same parent"}],"go":"drops-zero","goField":"ParentRefs []ParentReference"},
+    {"name":"rules","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteRule"},"limits":{"minItems":1,"maxItems":16},"rules":[{"rule":"self.all(l1, !has(l1.name) || self.exists_one(l2, has(l2.name) && l1.name == l2.name))","message":"Rule name must be unique within the route"}],"required":true,"writes":"null","goField":"Rules []UDPRouteRule"},
+    {"name":"useDefaultGateways","type":"string","limits":{"enum":["All","None"]},"go":"drops-zero","goField":"UseDefaultGateways GatewayDefaultScope"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha2.UDPRouteStatus","type":"object","fields":[
-    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null"},
+    {"name":"parents","type":"array","items":{"ref":"sigs.k8s.io/gateway-api/apis/v1.RouteParentStatus"},"limits":{"maxItems":32},"required":true,"writes":"null","goField":"Parents []RouteParentStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha3.BackendTLSPolicy","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicySpec","required":true,"go":"drops-zero"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.PolicyStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.BackendTLSPolicySpec","required":true,"go":"drops-zero","goField":"Spec BackendTLSPolicySpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.PolicyStatus","writes":"{}","goField":"Status PolicyStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1alpha3.TLSRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteSpec@TLSRoute.v1alpha3.spec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteSpec@TLSRoute.v1alpha3.spec","required":true,"writes":"{}","goField":"Spec TLSRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.TLSRouteStatus","writes":"{}","goField":"Status TLSRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1beta1.Gateway","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]}","go":"drops-zero"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewaySpec","required":true,"writes":"{}","goField":"Spec GatewaySpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"},{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Programmed\"}]}","go":"drops-zero","goField":"Status GatewayStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1beta1.GatewayClass","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"}]}","go":"drops-zero"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassSpec","required":true,"writes":"{}","goField":"Spec GatewayClassSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.GatewayClassStatus","default":"{\"conditions\":[{\"lastTransitionTime\":\"1970-01-01T00:00:00Z\",\"message\":\"Waiting for controller\",\"reason\":\"Pending\",\"status\":\"Unknown\",\"type\":\"Accepted\"}]}","go":"drops-zero","goField":"Status GatewayClassStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1beta1.HTTPRoute","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteStatus","writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteSpec","required":true,"writes":"{}","goField":"Spec HTTPRouteSpec"},
+    {"name":"status","ref":"sigs.k8s.io/gateway-api/apis/v1.HTTPRouteStatus","writes":"{}","goField":"Status HTTPRouteStatus"},
   ]}
 - {"name":"sigs.k8s.io/gateway-api/apis/v1beta1.ReferenceGrant","type":"object","fields":[
-    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantSpec","required":true,"writes":"{}"},
+    {"name":"spec","ref":"sigs.k8s.io/gateway-api/apis/v1.ReferenceGrantSpec","required":true,"writes":"{}","goField":"Spec ReferenceGrantSpec"},
   ]}

@@ -7,98 +7,98 @@ modules:
 - {"path":"k8s.io/apiextensions-apiserver","version":"v0.37.2","licence":"Apache-2.0"}
 - {"path":"k8s.io/kube-aggregator","version":"v0.37.2","licence":"Apache-2.0"}
 kinds:
-- {"version":"v1","kind":"ConfigMap","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ConfigMap","lifecycle":{"introduced":"1.2"},"projection":{"name":"configmap","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.ConfigMap"}}
-- {"version":"v1","kind":"Endpoints","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Endpoints","lifecycle":{"introduced":"1.0"},"projection":{"name":"endpoints","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Endpoints"}}
-- {"version":"v1","kind":"Event","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Event","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-path-segment-name","projection":{"name":"event","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Event"}}
-- {"version":"v1","kind":"LimitRange","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.LimitRange","lifecycle":{"introduced":"1.0"},"projection":{"name":"limitrange"},"schema":{"ref":"k8s.io/api/core/v1.LimitRange"}}
-- {"version":"v1","kind":"Namespace","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Namespace","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"namespace"},"schema":{"ref":"k8s.io/api/core/v1.Namespace"}}
-- {"version":"v1","kind":"Node","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Node","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"node"},"schema":{"ref":"k8s.io/api/core/v1.Node"}}
-- {"version":"v1","kind":"PersistentVolume","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PersistentVolume","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"persistentvolume"},"schema":{"ref":"k8s.io/api/core/v1.PersistentVolume"}}
-- {"version":"v1","kind":"PersistentVolumeClaim","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PersistentVolumeClaim","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"persistentvolumeclaim"},"schema":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaim"}}
-- {"version":"v1","kind":"Pod","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Pod","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"pod"},"schema":{"ref":"k8s.io/api/core/v1.Pod"}}
-- {"version":"v1","kind":"PodTemplate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PodTemplate","lifecycle":{"introduced":"1.0"},"projection":{"name":"podtemplate","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.PodTemplate"}}
-- {"version":"v1","kind":"ReplicationController","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ReplicationController","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"replicationcontroller"},"schema":{"ref":"k8s.io/api/core/v1.ReplicationController"}}
-- {"version":"v1","kind":"ResourceQuota","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ResourceQuota","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"resourcequota"},"schema":{"ref":"k8s.io/api/core/v1.ResourceQuota"}}
-- {"version":"v1","kind":"Secret","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Secret","lifecycle":{"introduced":"1.0"},"projection":{"name":"secret","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Secret"}}
-- {"version":"v1","kind":"Service","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Service","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"service"},"schema":{"ref":"k8s.io/api/core/v1.Service"}}
-- {"version":"v1","kind":"ServiceAccount","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ServiceAccount","lifecycle":{"introduced":"1.0"},"projection":{"name":"serviceaccount","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.ServiceAccount"}}
-- {"group":"admissionregistration.k8s.io","version":"v1","kind":"MutatingAdmissionPolicy","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy","lifecycle":{"introduced":"1.36"},"projection":{"name":"mutatingadmissionpolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy"}}
-- {"group":"admissionregistration.k8s.io","version":"v1alpha1","kind":"MutatingAdmissionPolicy","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy"}}
-- {"group":"admissionregistration.k8s.io","version":"v1beta1","kind":"MutatingAdmissionPolicy","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy","lifecycle":{"introduced":"1.34","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy"}}
-- {"group":"admissionregistration.k8s.io","version":"v1","kind":"MutatingAdmissionPolicyBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.36"},"projection":{"name":"mutatingadmissionpolicybinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding"}}
-- {"group":"admissionregistration.k8s.io","version":"v1alpha1","kind":"MutatingAdmissionPolicyBinding","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding"}}
-- {"group":"admissionregistration.k8s.io","version":"v1beta1","kind":"MutatingAdmissionPolicyBinding","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.34","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding"}}
-- {"group":"admissionregistration.k8s.io","version":"v1","kind":"MutatingWebhookConfiguration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration","lifecycle":{"introduced":"1.16"},"projection":{"name":"mutatingwebhookconfiguration","ownFields":true},"schema":{"ref":"k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration"}}
-- {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingAdmissionPolicy","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy","lifecycle":{"introduced":"1.30"},"dropsStatus":true,"projection":{"name":"validatingadmissionpolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy"}}
-- {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingAdmissionPolicyBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.30"},"projection":{"name":"validatingadmissionpolicybinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding"}}
-- {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingWebhookConfiguration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration","lifecycle":{"introduced":"1.16"},"projection":{"name":"validatingwebhookconfiguration","ownFields":true},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration"}}
-- {"group":"apiextensions.k8s.io","version":"v1","kind":"CustomResourceDefinition","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/apiextensions-apiserver","goType":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition","lifecycle":{"introduced":"1.16"},"dropsStatus":true,"projection":{"name":"customresourcedefinition"},"schema":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition"}}
-- {"group":"apiregistration.k8s.io","version":"v1","kind":"APIService","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/kube-aggregator","goType":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService","lifecycle":{"introduced":"1.10"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"apiservice"},"schema":{"ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService"}}
-- {"group":"apps","version":"v1","kind":"ControllerRevision","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.ControllerRevision","lifecycle":{"introduced":"1.9"},"projection":{"name":"controllerrevision","ownFields":true},"schema":{"ref":"k8s.io/api/apps/v1.ControllerRevision"}}
-- {"group":"apps","version":"v1","kind":"DaemonSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.DaemonSet","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"k8s-daemonset"},"schema":{"ref":"k8s.io/api/apps/v1.DaemonSet"}}
-- {"group":"apps","version":"v1","kind":"Deployment","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.Deployment","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"deployment"},"schema":{"ref":"k8s.io/api/apps/v1.Deployment"}}
-- {"group":"apps","version":"v1","kind":"ReplicaSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.ReplicaSet","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"replicaset"},"schema":{"ref":"k8s.io/api/apps/v1.ReplicaSet"}}
-- {"group":"apps","version":"v1","kind":"StatefulSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.StatefulSet","lifecycle":{"introduced":"1.9"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"k8s-statefulset"},"schema":{"ref":"k8s.io/api/apps/v1.StatefulSet"}}
-- {"group":"autoscaling","version":"v1","kind":"HorizontalPodAutoscaler","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler","lifecycle":{"introduced":"1.2"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler"}}
-- {"group":"autoscaling","version":"v2","kind":"HorizontalPodAutoscaler","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler","lifecycle":{"introduced":"1.23"},"dropsStatus":true,"projection":{"name":"horizontalpodautoscaler"},"schema":{"ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler"}}
-- {"group":"batch","version":"v1","kind":"CronJob","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/batch/v1.CronJob","lifecycle":{"introduced":"1.21"},"dropsStatus":true,"projection":{"name":"k8s-cronjob"},"schema":{"ref":"k8s.io/api/batch/v1.CronJob"}}
-- {"group":"batch","version":"v1","kind":"Job","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/batch/v1.Job","lifecycle":{"introduced":"1.2"},"dropsStatus":true,"projection":{"name":"job"},"schema":{"ref":"k8s.io/api/batch/v1.Job"}}
-- {"group":"certificates.k8s.io","version":"v1","kind":"CertificateSigningRequest","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.CertificateSigningRequest","lifecycle":{"introduced":"1.19"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"certificatesigningrequest"},"schema":{"ref":"k8s.io/api/certificates/v1.CertificateSigningRequest"}}
-- {"group":"certificates.k8s.io","version":"v1","kind":"ClusterTrustBundle","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.ClusterTrustBundle","lifecycle":{"introduced":"1.37"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clustertrustbundle"},"schema":{"ref":"k8s.io/api/certificates/v1.ClusterTrustBundle"}}
-- {"group":"certificates.k8s.io","version":"v1beta1","kind":"ClusterTrustBundle","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle","lifecycle":{"introduced":"1.33","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"certificates.k8s.io/v1 ClusterTrustBundle"},"nameFormat":"k8s-path-segment-name","schema":{"ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle"}}
-- {"group":"certificates.k8s.io","version":"v1","kind":"PodCertificateRequest","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.PodCertificateRequest","lifecycle":{"introduced":"1.37"},"dropsStatus":true,"projection":{"name":"podcertificaterequest"},"schema":{"ref":"k8s.io/api/certificates/v1.PodCertificateRequest"}}
-- {"group":"certificates.k8s.io","version":"v1beta1","kind":"PodCertificateRequest","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1beta1.PodCertificateRequest","lifecycle":{"introduced":"1.35","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"certificates.k8s.io/v1 PodCertificateRequest"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequest"}}
-- {"group":"coordination.k8s.io","version":"v1","kind":"Lease","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1.Lease","lifecycle":{"introduced":"1.14"},"projection":{"name":"lease"},"schema":{"ref":"k8s.io/api/coordination/v1.Lease"}}
-- {"group":"coordination.k8s.io","version":"v1alpha2","kind":"LeaseCandidate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1alpha2.LeaseCandidate","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true},"nameFormat":"k8s-path-segment-name","schema":{"ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidate"}}
-- {"group":"coordination.k8s.io","version":"v1beta1","kind":"LeaseCandidate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1beta1.LeaseCandidate","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true},"nameFormat":"k8s-path-segment-name","projection":{"name":"leasecandidate"},"schema":{"ref":"k8s.io/api/coordination/v1beta1.LeaseCandidate"}}
-- {"group":"discovery.k8s.io","version":"v1","kind":"EndpointSlice","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/discovery/v1.EndpointSlice","lifecycle":{"introduced":"1.21"},"projection":{"name":"endpointslice","ownFields":true},"schema":{"ref":"k8s.io/api/discovery/v1.EndpointSlice"}}
-- {"group":"events.k8s.io","version":"v1","kind":"Event","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/events/v1.Event","lifecycle":{"introduced":"1.19"},"projection":{"name":"k8s-event","ownFields":true},"schema":{"ref":"k8s.io/api/events/v1.Event"}}
-- {"group":"flowcontrol.apiserver.k8s.io","version":"v1","kind":"FlowSchema","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/flowcontrol/v1.FlowSchema","lifecycle":{"introduced":"1.29"},"dropsStatus":true,"projection":{"name":"flowschema"},"schema":{"ref":"k8s.io/api/flowcontrol/v1.FlowSchema"}}
-- {"group":"flowcontrol.apiserver.k8s.io","version":"v1","kind":"PriorityLevelConfiguration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration","lifecycle":{"introduced":"1.29"},"dropsStatus":true,"projection":{"name":"prioritylevelconfiguration"},"schema":{"ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration"}}
-- {"group":"internal.apiserver.k8s.io","version":"v1alpha1","kind":"StorageVersion","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion","dropsStatus":true,"projection":{"name":"storageversion"},"schema":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion"}}
-- {"group":"lifecycle.k8s.io","version":"v1alpha1","kind":"Eviction","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/lifecycle/v1alpha1.Eviction","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"eviction"},"schema":{"ref":"k8s.io/api/lifecycle/v1alpha1.Eviction"}}
-- {"group":"lifecycle.k8s.io","version":"v1alpha1","kind":"EvictionRequest","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"evictionrequest"},"schema":{"ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest"}}
-- {"group":"networking.k8s.io","version":"v1","kind":"IPAddress","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.IPAddress","lifecycle":{"introduced":"1.33"},"nameFormat":"k8s-path-segment-name","projection":{"name":"ipaddress"},"schema":{"ref":"k8s.io/api/networking/v1.IPAddress"}}
-- {"group":"networking.k8s.io","version":"v1","kind":"Ingress","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.Ingress","lifecycle":{"introduced":"1.19"},"dropsStatus":true,"projection":{"name":"ingress"},"schema":{"ref":"k8s.io/api/networking/v1.Ingress"}}
-- {"group":"networking.k8s.io","version":"v1","kind":"IngressClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.IngressClass","lifecycle":{"introduced":"1.19"},"projection":{"name":"ingressclass"},"schema":{"ref":"k8s.io/api/networking/v1.IngressClass"}}
-- {"group":"networking.k8s.io","version":"v1","kind":"NetworkPolicy","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.NetworkPolicy","lifecycle":{"introduced":"1.7"},"projection":{"name":"networkpolicy"},"schema":{"ref":"k8s.io/api/networking/v1.NetworkPolicy"}}
-- {"group":"networking.k8s.io","version":"v1","kind":"ServiceCIDR","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.ServiceCIDR","lifecycle":{"introduced":"1.33"},"dropsStatus":true,"projection":{"name":"servicecidr"},"schema":{"ref":"k8s.io/api/networking/v1.ServiceCIDR"}}
-- {"group":"node.k8s.io","version":"v1","kind":"RuntimeClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/node/v1.RuntimeClass","lifecycle":{"introduced":"1.20"},"projection":{"name":"runtimeclass","ownFields":true},"schema":{"ref":"k8s.io/api/node/v1.RuntimeClass"}}
-- {"group":"policy","version":"v1","kind":"PodDisruptionBudget","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/policy/v1.PodDisruptionBudget","lifecycle":{"introduced":"1.21"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"poddisruptionbudget"},"schema":{"ref":"k8s.io/api/policy/v1.PodDisruptionBudget"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRole","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRole","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clusterrole","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRole"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRoleBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRoleBinding","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clusterrolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRoleBinding"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"Role","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.Role","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"role","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.Role"}}
-- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"RoleBinding","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.RoleBinding","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"rolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.RoleBinding"}}
-- {"group":"resource.k8s.io","version":"v1","kind":"DeviceClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.DeviceClass","lifecycle":{"introduced":"1.34"},"projection":{"name":"deviceclass"},"schema":{"ref":"k8s.io/api/resource/v1.DeviceClass"}}
-- {"group":"resource.k8s.io","version":"v1beta1","kind":"DeviceClass","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.DeviceClass","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceClass"},"schema":{"ref":"k8s.io/api/resource/v1beta1.DeviceClass"}}
-- {"group":"resource.k8s.io","version":"v1beta2","kind":"DeviceClass","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.DeviceClass","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceClass"},"schema":{"ref":"k8s.io/api/resource/v1beta2.DeviceClass"}}
-- {"group":"resource.k8s.io","version":"v1","kind":"DeviceTaintRule","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.DeviceTaintRule","lifecycle":{"introduced":"1.37"},"dropsStatus":true,"projection":{"name":"devicetaintrule"},"schema":{"ref":"k8s.io/api/resource/v1.DeviceTaintRule"}}
-- {"group":"resource.k8s.io","version":"v1alpha3","kind":"DeviceTaintRule","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1alpha3.DeviceTaintRule","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceTaintRule"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRule"}}
-- {"group":"resource.k8s.io","version":"v1beta2","kind":"DeviceTaintRule","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.DeviceTaintRule","lifecycle":{"introduced":"1.36","deprecatedIn":"1.39","removedIn":"1.42"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1beta2.DeviceTaintRule"}}
-- {"group":"resource.k8s.io","version":"v1","kind":"ResourceClaim","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.ResourceClaim","lifecycle":{"introduced":"1.34"},"dropsStatus":true,"projection":{"name":"resourceclaim"},"schema":{"ref":"k8s.io/api/resource/v1.ResourceClaim"}}
-- {"group":"resource.k8s.io","version":"v1beta1","kind":"ResourceClaim","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.ResourceClaim","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaim"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1beta1.ResourceClaim"}}
-- {"group":"resource.k8s.io","version":"v1beta2","kind":"ResourceClaim","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.ResourceClaim","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaim"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1beta2.ResourceClaim"}}
-- {"group":"resource.k8s.io","version":"v1","kind":"ResourceClaimTemplate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.ResourceClaimTemplate","lifecycle":{"introduced":"1.34"},"projection":{"name":"resourceclaimtemplate"},"schema":{"ref":"k8s.io/api/resource/v1.ResourceClaimTemplate"}}
-- {"group":"resource.k8s.io","version":"v1beta1","kind":"ResourceClaimTemplate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.ResourceClaimTemplate","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaimTemplate"},"schema":{"ref":"k8s.io/api/resource/v1beta1.ResourceClaimTemplate"}}
-- {"group":"resource.k8s.io","version":"v1beta2","kind":"ResourceClaimTemplate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.ResourceClaimTemplate","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaimTemplate"},"schema":{"ref":"k8s.io/api/resource/v1beta2.ResourceClaimTemplate"}}
-- {"group":"resource.k8s.io","version":"v1alpha3","kind":"ResourcePoolStatusRequest","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest","lifecycle":{"introduced":"1.36","deprecatedIn":"1.39","removedIn":"1.42"},"dropsStatus":true,"projection":{"name":"resourcepoolstatusrequest"},"schema":{"ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest"}}
-- {"group":"resource.k8s.io","version":"v1","kind":"ResourceSlice","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.ResourceSlice","lifecycle":{"introduced":"1.34"},"projection":{"name":"resourceslice"},"schema":{"ref":"k8s.io/api/resource/v1.ResourceSlice"}}
-- {"group":"resource.k8s.io","version":"v1beta1","kind":"ResourceSlice","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.ResourceSlice","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceSlice"},"schema":{"ref":"k8s.io/api/resource/v1beta1.ResourceSlice"}}
-- {"group":"resource.k8s.io","version":"v1beta2","kind":"ResourceSlice","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.ResourceSlice","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceSlice"},"schema":{"ref":"k8s.io/api/resource/v1beta2.ResourceSlice"}}
-- {"group":"scheduling.k8s.io","version":"v1alpha3","kind":"CompositePodGroup","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1alpha3.CompositePodGroup","dropsStatus":true,"projection":{"name":"compositepodgroup"},"schema":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroup"}}
-- {"group":"scheduling.k8s.io","version":"v1alpha3","kind":"PodGroup","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1alpha3.PodGroup","dropsStatus":true,"schema":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroup"}}
-- {"group":"scheduling.k8s.io","version":"v1beta1","kind":"PodGroup","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1beta1.PodGroup","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"podgroup"},"schema":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroup"}}
-- {"group":"scheduling.k8s.io","version":"v1","kind":"PriorityClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1.PriorityClass","lifecycle":{"introduced":"1.14"},"projection":{"name":"priorityclass","ownFields":true},"schema":{"ref":"k8s.io/api/scheduling/v1.PriorityClass"}}
-- {"group":"scheduling.k8s.io","version":"v1alpha3","kind":"Workload","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1alpha3.Workload","schema":{"ref":"k8s.io/api/scheduling/v1alpha3.Workload"}}
-- {"group":"scheduling.k8s.io","version":"v1beta1","kind":"Workload","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1beta1.Workload","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"projection":{"name":"workload"},"schema":{"ref":"k8s.io/api/scheduling/v1beta1.Workload"}}
-- {"group":"storage.k8s.io","version":"v1","kind":"CSIDriver","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.CSIDriver","lifecycle":{"introduced":"1.18"},"projection":{"name":"csidriver"},"schema":{"ref":"k8s.io/api/storage/v1.CSIDriver"}}
-- {"group":"storage.k8s.io","version":"v1","kind":"CSINode","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.CSINode","lifecycle":{"introduced":"1.17"},"dropsStatus":true,"projection":{"name":"csinode"},"schema":{"ref":"k8s.io/api/storage/v1.CSINode"}}
-- {"group":"storage.k8s.io","version":"v1","kind":"CSIStorageCapacity","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.CSIStorageCapacity","lifecycle":{"introduced":"1.24"},"projection":{"name":"csistoragecapacity","ownFields":true},"schema":{"ref":"k8s.io/api/storage/v1.CSIStorageCapacity"}}
-- {"group":"storage.k8s.io","version":"v1","kind":"StorageClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.StorageClass","lifecycle":{"introduced":"1.6"},"projection":{"name":"storageclass","ownFields":true},"schema":{"ref":"k8s.io/api/storage/v1.StorageClass"}}
-- {"group":"storage.k8s.io","version":"v1","kind":"VolumeAttachment","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.VolumeAttachment","lifecycle":{"introduced":"1.13"},"dropsStatus":true,"projection":{"name":"volumeattachment"},"schema":{"ref":"k8s.io/api/storage/v1.VolumeAttachment"}}
-- {"group":"storage.k8s.io","version":"v1","kind":"VolumeAttributesClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.VolumeAttributesClass","lifecycle":{"introduced":"1.34"},"projection":{"name":"volumeattributesclass","ownFields":true},"schema":{"ref":"k8s.io/api/storage/v1.VolumeAttributesClass"}}
-- {"group":"storagemigration.k8s.io","version":"v1","kind":"StorageVersionMigration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storagemigration/v1.StorageVersionMigration","lifecycle":{"introduced":"1.37"},"dropsStatus":true,"projection":{"name":"storageversionmigration"},"schema":{"ref":"k8s.io/api/storagemigration/v1.StorageVersionMigration"}}
-- {"group":"storagemigration.k8s.io","version":"v1beta1","kind":"StorageVersionMigration","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigration","lifecycle":{"introduced":"1.35","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"storagemigration.k8s.io/v1 StorageVersionMigration"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigration"}}
+- {"version":"v1","kind":"ConfigMap","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ConfigMap","goName":"ConfigMap","lifecycle":{"introduced":"1.2"},"projection":{"name":"configmap","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.ConfigMap"}}
+- {"version":"v1","kind":"Endpoints","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Endpoints","goName":"Endpoints","lifecycle":{"introduced":"1.0"},"projection":{"name":"endpoints","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Endpoints"}}
+- {"version":"v1","kind":"Event","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Event","goName":"Event","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-path-segment-name","projection":{"name":"event","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Event"}}
+- {"version":"v1","kind":"LimitRange","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.LimitRange","goName":"LimitRange","lifecycle":{"introduced":"1.0"},"projection":{"name":"limitrange"},"schema":{"ref":"k8s.io/api/core/v1.LimitRange"}}
+- {"version":"v1","kind":"Namespace","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Namespace","goName":"Namespace","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"namespace"},"schema":{"ref":"k8s.io/api/core/v1.Namespace"}}
+- {"version":"v1","kind":"Node","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Node","goName":"Node","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"node"},"schema":{"ref":"k8s.io/api/core/v1.Node"}}
+- {"version":"v1","kind":"PersistentVolume","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PersistentVolume","goName":"PersistentVolume","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"persistentvolume"},"schema":{"ref":"k8s.io/api/core/v1.PersistentVolume"}}
+- {"version":"v1","kind":"PersistentVolumeClaim","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PersistentVolumeClaim","goName":"PersistentVolumeClaim","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"persistentvolumeclaim"},"schema":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaim"}}
+- {"version":"v1","kind":"Pod","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Pod","goName":"Pod","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"pod"},"schema":{"ref":"k8s.io/api/core/v1.Pod"}}
+- {"version":"v1","kind":"PodTemplate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.PodTemplate","goName":"PodTemplate","lifecycle":{"introduced":"1.0"},"projection":{"name":"podtemplate","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.PodTemplate"}}
+- {"version":"v1","kind":"ReplicationController","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ReplicationController","goName":"ReplicationController","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"replicationcontroller"},"schema":{"ref":"k8s.io/api/core/v1.ReplicationController"}}
+- {"version":"v1","kind":"ResourceQuota","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ResourceQuota","goName":"ResourceQuota","lifecycle":{"introduced":"1.0"},"dropsStatus":true,"projection":{"name":"resourcequota"},"schema":{"ref":"k8s.io/api/core/v1.ResourceQuota"}}
+- {"version":"v1","kind":"Secret","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Secret","goName":"Secret","lifecycle":{"introduced":"1.0"},"projection":{"name":"secret","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.Secret"}}
+- {"version":"v1","kind":"Service","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.Service","goName":"Service","lifecycle":{"introduced":"1.0"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"service"},"schema":{"ref":"k8s.io/api/core/v1.Service"}}
+- {"version":"v1","kind":"ServiceAccount","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/core/v1.ServiceAccount","goName":"ServiceAccount","lifecycle":{"introduced":"1.0"},"projection":{"name":"serviceaccount","ownFields":true},"schema":{"ref":"k8s.io/api/core/v1.ServiceAccount"}}
+- {"group":"admissionregistration.k8s.io","version":"v1","kind":"MutatingAdmissionPolicy","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy","goName":"MutatingAdmissionPolicy","lifecycle":{"introduced":"1.36"},"projection":{"name":"mutatingadmissionpolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy"}}
+- {"group":"admissionregistration.k8s.io","version":"v1alpha1","kind":"MutatingAdmissionPolicy","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy","goName":"MutatingAdmissionPolicyV1alpha1","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy"}}
+- {"group":"admissionregistration.k8s.io","version":"v1beta1","kind":"MutatingAdmissionPolicy","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy","goName":"MutatingAdmissionPolicyV1beta1","lifecycle":{"introduced":"1.34","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy"}}
+- {"group":"admissionregistration.k8s.io","version":"v1","kind":"MutatingAdmissionPolicyBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding","goName":"MutatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.36"},"projection":{"name":"mutatingadmissionpolicybinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding"}}
+- {"group":"admissionregistration.k8s.io","version":"v1alpha1","kind":"MutatingAdmissionPolicyBinding","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding","goName":"MutatingAdmissionPolicyBindingV1alpha1","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding"}}
+- {"group":"admissionregistration.k8s.io","version":"v1beta1","kind":"MutatingAdmissionPolicyBinding","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding","goName":"MutatingAdmissionPolicyBindingV1beta1","lifecycle":{"introduced":"1.34","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding"}}
+- {"group":"admissionregistration.k8s.io","version":"v1","kind":"MutatingWebhookConfiguration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration","goName":"MutatingWebhookConfiguration","lifecycle":{"introduced":"1.16"},"projection":{"name":"mutatingwebhookconfiguration","ownFields":true},"schema":{"ref":"k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration"}}
+- {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingAdmissionPolicy","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy","goName":"ValidatingAdmissionPolicy","lifecycle":{"introduced":"1.30"},"dropsStatus":true,"projection":{"name":"validatingadmissionpolicy"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy"}}
+- {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingAdmissionPolicyBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding","goName":"ValidatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.30"},"projection":{"name":"validatingadmissionpolicybinding"},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding"}}
+- {"group":"admissionregistration.k8s.io","version":"v1","kind":"ValidatingWebhookConfiguration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration","goName":"ValidatingWebhookConfiguration","lifecycle":{"introduced":"1.16"},"projection":{"name":"validatingwebhookconfiguration","ownFields":true},"schema":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration"}}
+- {"group":"apiextensions.k8s.io","version":"v1","kind":"CustomResourceDefinition","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/apiextensions-apiserver","goType":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition","goName":"CustomResourceDefinition","lifecycle":{"introduced":"1.16"},"dropsStatus":true,"projection":{"name":"customresourcedefinition"},"schema":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition"}}
+- {"group":"apiregistration.k8s.io","version":"v1","kind":"APIService","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/kube-aggregator","goType":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService","goName":"APIService","lifecycle":{"introduced":"1.10"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"apiservice"},"schema":{"ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService"}}
+- {"group":"apps","version":"v1","kind":"ControllerRevision","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.ControllerRevision","goName":"ControllerRevision","lifecycle":{"introduced":"1.9"},"projection":{"name":"controllerrevision","ownFields":true},"schema":{"ref":"k8s.io/api/apps/v1.ControllerRevision"}}
+- {"group":"apps","version":"v1","kind":"DaemonSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.DaemonSet","goName":"DaemonSet","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"k8s-daemonset"},"schema":{"ref":"k8s.io/api/apps/v1.DaemonSet"}}
+- {"group":"apps","version":"v1","kind":"Deployment","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.Deployment","goName":"Deployment","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"deployment"},"schema":{"ref":"k8s.io/api/apps/v1.Deployment"}}
+- {"group":"apps","version":"v1","kind":"ReplicaSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.ReplicaSet","goName":"ReplicaSet","lifecycle":{"introduced":"1.9"},"dropsStatus":true,"projection":{"name":"replicaset"},"schema":{"ref":"k8s.io/api/apps/v1.ReplicaSet"}}
+- {"group":"apps","version":"v1","kind":"StatefulSet","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apps/v1.StatefulSet","goName":"StatefulSet","lifecycle":{"introduced":"1.9"},"nameFormat":"k8s-short-name","dropsStatus":true,"projection":{"name":"k8s-statefulset"},"schema":{"ref":"k8s.io/api/apps/v1.StatefulSet"}}
+- {"group":"autoscaling","version":"v1","kind":"HorizontalPodAutoscaler","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler","goName":"HorizontalPodAutoscalerV1","lifecycle":{"introduced":"1.2"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler"}}
+- {"group":"autoscaling","version":"v2","kind":"HorizontalPodAutoscaler","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler","goName":"HorizontalPodAutoscaler","lifecycle":{"introduced":"1.23"},"dropsStatus":true,"projection":{"name":"horizontalpodautoscaler"},"schema":{"ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler"}}
+- {"group":"batch","version":"v1","kind":"CronJob","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/batch/v1.CronJob","goName":"CronJob","lifecycle":{"introduced":"1.21"},"dropsStatus":true,"projection":{"name":"k8s-cronjob"},"schema":{"ref":"k8s.io/api/batch/v1.CronJob"}}
+- {"group":"batch","version":"v1","kind":"Job","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/batch/v1.Job","goName":"Job","lifecycle":{"introduced":"1.2"},"dropsStatus":true,"projection":{"name":"job"},"schema":{"ref":"k8s.io/api/batch/v1.Job"}}
+- {"group":"certificates.k8s.io","version":"v1","kind":"CertificateSigningRequest","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.CertificateSigningRequest","goName":"CertificateSigningRequest","lifecycle":{"introduced":"1.19"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"certificatesigningrequest"},"schema":{"ref":"k8s.io/api/certificates/v1.CertificateSigningRequest"}}
+- {"group":"certificates.k8s.io","version":"v1","kind":"ClusterTrustBundle","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.ClusterTrustBundle","goName":"ClusterTrustBundle","lifecycle":{"introduced":"1.37"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clustertrustbundle"},"schema":{"ref":"k8s.io/api/certificates/v1.ClusterTrustBundle"}}
+- {"group":"certificates.k8s.io","version":"v1beta1","kind":"ClusterTrustBundle","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle","goName":"ClusterTrustBundleV1beta1","lifecycle":{"introduced":"1.33","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"certificates.k8s.io/v1 ClusterTrustBundle"},"nameFormat":"k8s-path-segment-name","schema":{"ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle"}}
+- {"group":"certificates.k8s.io","version":"v1","kind":"PodCertificateRequest","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1.PodCertificateRequest","goName":"PodCertificateRequest","lifecycle":{"introduced":"1.37"},"dropsStatus":true,"projection":{"name":"podcertificaterequest"},"schema":{"ref":"k8s.io/api/certificates/v1.PodCertificateRequest"}}
+- {"group":"certificates.k8s.io","version":"v1beta1","kind":"PodCertificateRequest","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/certificates/v1beta1.PodCertificateRequest","goName":"PodCertificateRequestV1beta1","lifecycle":{"introduced":"1.35","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"certificates.k8s.io/v1 PodCertificateRequest"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequest"}}
+- {"group":"coordination.k8s.io","version":"v1","kind":"Lease","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1.Lease","goName":"Lease","lifecycle":{"introduced":"1.14"},"projection":{"name":"lease"},"schema":{"ref":"k8s.io/api/coordination/v1.Lease"}}
+- {"group":"coordination.k8s.io","version":"v1alpha2","kind":"LeaseCandidate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1alpha2.LeaseCandidate","goName":"LeaseCandidateV1alpha2","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true},"nameFormat":"k8s-path-segment-name","schema":{"ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidate"}}
+- {"group":"coordination.k8s.io","version":"v1beta1","kind":"LeaseCandidate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/coordination/v1beta1.LeaseCandidate","goName":"LeaseCandidate","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true},"nameFormat":"k8s-path-segment-name","projection":{"name":"leasecandidate"},"schema":{"ref":"k8s.io/api/coordination/v1beta1.LeaseCandidate"}}
+- {"group":"discovery.k8s.io","version":"v1","kind":"EndpointSlice","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/discovery/v1.EndpointSlice","goName":"EndpointSlice","lifecycle":{"introduced":"1.21"},"projection":{"name":"endpointslice","ownFields":true},"schema":{"ref":"k8s.io/api/discovery/v1.EndpointSlice"}}
+- {"group":"events.k8s.io","version":"v1","kind":"Event","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/events/v1.Event","goName":"EventsEvent","lifecycle":{"introduced":"1.19"},"projection":{"name":"k8s-event","ownFields":true},"schema":{"ref":"k8s.io/api/events/v1.Event"}}
+- {"group":"flowcontrol.apiserver.k8s.io","version":"v1","kind":"FlowSchema","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/flowcontrol/v1.FlowSchema","goName":"FlowSchema","lifecycle":{"introduced":"1.29"},"dropsStatus":true,"projection":{"name":"flowschema"},"schema":{"ref":"k8s.io/api/flowcontrol/v1.FlowSchema"}}
+- {"group":"flowcontrol.apiserver.k8s.io","version":"v1","kind":"PriorityLevelConfiguration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration","goName":"PriorityLevelConfiguration","lifecycle":{"introduced":"1.29"},"dropsStatus":true,"projection":{"name":"prioritylevelconfiguration"},"schema":{"ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration"}}
+- {"group":"internal.apiserver.k8s.io","version":"v1alpha1","kind":"StorageVersion","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion","goName":"StorageVersion","dropsStatus":true,"projection":{"name":"storageversion"},"schema":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion"}}
+- {"group":"lifecycle.k8s.io","version":"v1alpha1","kind":"Eviction","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/lifecycle/v1alpha1.Eviction","goName":"Eviction","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"eviction"},"schema":{"ref":"k8s.io/api/lifecycle/v1alpha1.Eviction"}}
+- {"group":"lifecycle.k8s.io","version":"v1alpha1","kind":"EvictionRequest","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest","goName":"EvictionRequest","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"evictionrequest"},"schema":{"ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest"}}
+- {"group":"networking.k8s.io","version":"v1","kind":"IPAddress","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.IPAddress","goName":"IPAddress","lifecycle":{"introduced":"1.33"},"nameFormat":"k8s-path-segment-name","projection":{"name":"ipaddress"},"schema":{"ref":"k8s.io/api/networking/v1.IPAddress"}}
+- {"group":"networking.k8s.io","version":"v1","kind":"Ingress","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.Ingress","goName":"Ingress","lifecycle":{"introduced":"1.19"},"dropsStatus":true,"projection":{"name":"ingress"},"schema":{"ref":"k8s.io/api/networking/v1.Ingress"}}
+- {"group":"networking.k8s.io","version":"v1","kind":"IngressClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.IngressClass","goName":"IngressClass","lifecycle":{"introduced":"1.19"},"projection":{"name":"ingressclass"},"schema":{"ref":"k8s.io/api/networking/v1.IngressClass"}}
+- {"group":"networking.k8s.io","version":"v1","kind":"NetworkPolicy","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.NetworkPolicy","goName":"NetworkPolicy","lifecycle":{"introduced":"1.7"},"projection":{"name":"networkpolicy"},"schema":{"ref":"k8s.io/api/networking/v1.NetworkPolicy"}}
+- {"group":"networking.k8s.io","version":"v1","kind":"ServiceCIDR","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/networking/v1.ServiceCIDR","goName":"ServiceCIDR","lifecycle":{"introduced":"1.33"},"dropsStatus":true,"projection":{"name":"servicecidr"},"schema":{"ref":"k8s.io/api/networking/v1.ServiceCIDR"}}
+- {"group":"node.k8s.io","version":"v1","kind":"RuntimeClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/node/v1.RuntimeClass","goName":"RuntimeClass","lifecycle":{"introduced":"1.20"},"projection":{"name":"runtimeclass","ownFields":true},"schema":{"ref":"k8s.io/api/node/v1.RuntimeClass"}}
+- {"group":"policy","version":"v1","kind":"PodDisruptionBudget","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/policy/v1.PodDisruptionBudget","goName":"PodDisruptionBudget","lifecycle":{"introduced":"1.21"},"nameFormat":"k8s-path-segment-name","dropsStatus":true,"projection":{"name":"poddisruptionbudget"},"schema":{"ref":"k8s.io/api/policy/v1.PodDisruptionBudget"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRole","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRole","goName":"ClusterRole","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clusterrole","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRole"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"ClusterRoleBinding","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.ClusterRoleBinding","goName":"ClusterRoleBinding","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"clusterrolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.ClusterRoleBinding"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"Role","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.Role","goName":"Role","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"role","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.Role"}}
+- {"group":"rbac.authorization.k8s.io","version":"v1","kind":"RoleBinding","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/rbac/v1.RoleBinding","goName":"RoleBinding","lifecycle":{"introduced":"1.8"},"nameFormat":"k8s-path-segment-name","projection":{"name":"rolebinding","ownFields":true},"schema":{"ref":"k8s.io/api/rbac/v1.RoleBinding"}}
+- {"group":"resource.k8s.io","version":"v1","kind":"DeviceClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.DeviceClass","goName":"DeviceClass","lifecycle":{"introduced":"1.34"},"projection":{"name":"deviceclass"},"schema":{"ref":"k8s.io/api/resource/v1.DeviceClass"}}
+- {"group":"resource.k8s.io","version":"v1beta1","kind":"DeviceClass","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.DeviceClass","goName":"DeviceClassV1beta1","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceClass"},"schema":{"ref":"k8s.io/api/resource/v1beta1.DeviceClass"}}
+- {"group":"resource.k8s.io","version":"v1beta2","kind":"DeviceClass","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.DeviceClass","goName":"DeviceClassV1beta2","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceClass"},"schema":{"ref":"k8s.io/api/resource/v1beta2.DeviceClass"}}
+- {"group":"resource.k8s.io","version":"v1","kind":"DeviceTaintRule","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.DeviceTaintRule","goName":"DeviceTaintRule","lifecycle":{"introduced":"1.37"},"dropsStatus":true,"projection":{"name":"devicetaintrule"},"schema":{"ref":"k8s.io/api/resource/v1.DeviceTaintRule"}}
+- {"group":"resource.k8s.io","version":"v1alpha3","kind":"DeviceTaintRule","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1alpha3.DeviceTaintRule","goName":"DeviceTaintRuleV1alpha3","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 DeviceTaintRule"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRule"}}
+- {"group":"resource.k8s.io","version":"v1beta2","kind":"DeviceTaintRule","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.DeviceTaintRule","goName":"DeviceTaintRuleV1beta2","lifecycle":{"introduced":"1.36","deprecatedIn":"1.39","removedIn":"1.42"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1beta2.DeviceTaintRule"}}
+- {"group":"resource.k8s.io","version":"v1","kind":"ResourceClaim","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.ResourceClaim","goName":"ResourceClaim","lifecycle":{"introduced":"1.34"},"dropsStatus":true,"projection":{"name":"resourceclaim"},"schema":{"ref":"k8s.io/api/resource/v1.ResourceClaim"}}
+- {"group":"resource.k8s.io","version":"v1beta1","kind":"ResourceClaim","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.ResourceClaim","goName":"ResourceClaimV1beta1","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaim"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1beta1.ResourceClaim"}}
+- {"group":"resource.k8s.io","version":"v1beta2","kind":"ResourceClaim","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.ResourceClaim","goName":"ResourceClaimV1beta2","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaim"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/resource/v1beta2.ResourceClaim"}}
+- {"group":"resource.k8s.io","version":"v1","kind":"ResourceClaimTemplate","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.ResourceClaimTemplate","goName":"ResourceClaimTemplate","lifecycle":{"introduced":"1.34"},"projection":{"name":"resourceclaimtemplate"},"schema":{"ref":"k8s.io/api/resource/v1.ResourceClaimTemplate"}}
+- {"group":"resource.k8s.io","version":"v1beta1","kind":"ResourceClaimTemplate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.ResourceClaimTemplate","goName":"ResourceClaimTemplateV1beta1","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaimTemplate"},"schema":{"ref":"k8s.io/api/resource/v1beta1.ResourceClaimTemplate"}}
+- {"group":"resource.k8s.io","version":"v1beta2","kind":"ResourceClaimTemplate","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.ResourceClaimTemplate","goName":"ResourceClaimTemplateV1beta2","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceClaimTemplate"},"schema":{"ref":"k8s.io/api/resource/v1beta2.ResourceClaimTemplate"}}
+- {"group":"resource.k8s.io","version":"v1alpha3","kind":"ResourcePoolStatusRequest","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest","goName":"ResourcePoolStatusRequest","lifecycle":{"introduced":"1.36","deprecatedIn":"1.39","removedIn":"1.42"},"dropsStatus":true,"projection":{"name":"resourcepoolstatusrequest"},"schema":{"ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest"}}
+- {"group":"resource.k8s.io","version":"v1","kind":"ResourceSlice","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1.ResourceSlice","goName":"ResourceSlice","lifecycle":{"introduced":"1.34"},"projection":{"name":"resourceslice"},"schema":{"ref":"k8s.io/api/resource/v1.ResourceSlice"}}
+- {"group":"resource.k8s.io","version":"v1beta1","kind":"ResourceSlice","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta1.ResourceSlice","goName":"ResourceSliceV1beta1","lifecycle":{"introduced":"1.32","deprecatedIn":"1.35","removedIn":"1.38","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceSlice"},"schema":{"ref":"k8s.io/api/resource/v1beta1.ResourceSlice"}}
+- {"group":"resource.k8s.io","version":"v1beta2","kind":"ResourceSlice","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/resource/v1beta2.ResourceSlice","goName":"ResourceSliceV1beta2","lifecycle":{"introduced":"1.33","deprecatedIn":"1.36","removedIn":"1.39","deprecated":true,"replacement":"resource.k8s.io/v1 ResourceSlice"},"schema":{"ref":"k8s.io/api/resource/v1beta2.ResourceSlice"}}
+- {"group":"scheduling.k8s.io","version":"v1alpha3","kind":"CompositePodGroup","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1alpha3.CompositePodGroup","goName":"CompositePodGroup","dropsStatus":true,"projection":{"name":"compositepodgroup"},"schema":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroup"}}
+- {"group":"scheduling.k8s.io","version":"v1alpha3","kind":"PodGroup","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1alpha3.PodGroup","goName":"PodGroupV1alpha3","dropsStatus":true,"schema":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroup"}}
+- {"group":"scheduling.k8s.io","version":"v1beta1","kind":"PodGroup","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1beta1.PodGroup","goName":"PodGroup","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"dropsStatus":true,"projection":{"name":"podgroup"},"schema":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroup"}}
+- {"group":"scheduling.k8s.io","version":"v1","kind":"PriorityClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1.PriorityClass","goName":"PriorityClass","lifecycle":{"introduced":"1.14"},"projection":{"name":"priorityclass","ownFields":true},"schema":{"ref":"k8s.io/api/scheduling/v1.PriorityClass"}}
+- {"group":"scheduling.k8s.io","version":"v1alpha3","kind":"Workload","scope":"Namespaced","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1alpha3.Workload","goName":"WorkloadV1alpha3","schema":{"ref":"k8s.io/api/scheduling/v1alpha3.Workload"}}
+- {"group":"scheduling.k8s.io","version":"v1beta1","kind":"Workload","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/scheduling/v1beta1.Workload","goName":"Workload","lifecycle":{"introduced":"1.37","deprecatedIn":"1.40","removedIn":"1.43"},"projection":{"name":"workload"},"schema":{"ref":"k8s.io/api/scheduling/v1beta1.Workload"}}
+- {"group":"storage.k8s.io","version":"v1","kind":"CSIDriver","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.CSIDriver","goName":"CSIDriver","lifecycle":{"introduced":"1.18"},"projection":{"name":"csidriver"},"schema":{"ref":"k8s.io/api/storage/v1.CSIDriver"}}
+- {"group":"storage.k8s.io","version":"v1","kind":"CSINode","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.CSINode","goName":"CSINode","lifecycle":{"introduced":"1.17"},"dropsStatus":true,"projection":{"name":"csinode"},"schema":{"ref":"k8s.io/api/storage/v1.CSINode"}}
+- {"group":"storage.k8s.io","version":"v1","kind":"CSIStorageCapacity","scope":"Namespaced","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.CSIStorageCapacity","goName":"CSIStorageCapacity","lifecycle":{"introduced":"1.24"},"projection":{"name":"csistoragecapacity","ownFields":true},"schema":{"ref":"k8s.io/api/storage/v1.CSIStorageCapacity"}}
+- {"group":"storage.k8s.io","version":"v1","kind":"StorageClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.StorageClass","goName":"StorageClass","lifecycle":{"introduced":"1.6"},"projection":{"name":"storageclass","ownFields":true},"schema":{"ref":"k8s.io/api/storage/v1.StorageClass"}}
+- {"group":"storage.k8s.io","version":"v1","kind":"VolumeAttachment","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.VolumeAttachment","goName":"VolumeAttachment","lifecycle":{"introduced":"1.13"},"dropsStatus":true,"projection":{"name":"volumeattachment"},"schema":{"ref":"k8s.io/api/storage/v1.VolumeAttachment"}}
+- {"group":"storage.k8s.io","version":"v1","kind":"VolumeAttributesClass","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storage/v1.VolumeAttributesClass","goName":"VolumeAttributesClass","lifecycle":{"introduced":"1.34"},"projection":{"name":"volumeattributesclass","ownFields":true},"schema":{"ref":"k8s.io/api/storage/v1.VolumeAttributesClass"}}
+- {"group":"storagemigration.k8s.io","version":"v1","kind":"StorageVersionMigration","scope":"Cluster","preferred":true,"origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storagemigration/v1.StorageVersionMigration","goName":"StorageVersionMigration","lifecycle":{"introduced":"1.37"},"dropsStatus":true,"projection":{"name":"storageversionmigration"},"schema":{"ref":"k8s.io/api/storagemigration/v1.StorageVersionMigration"}}
+- {"group":"storagemigration.k8s.io","version":"v1beta1","kind":"StorageVersionMigration","scope":"Cluster","origin":"tags","module":"k8s.io/api","goType":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigration","goName":"StorageVersionMigrationV1beta1","lifecycle":{"introduced":"1.35","deprecatedIn":"1.37","removedIn":"1.40","deprecated":true,"replacement":"storagemigration.k8s.io/v1 StorageVersionMigration"},"dropsStatus":true,"schema":{"ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigration"}}
 absent:
 - {"apiVersion":"admissionregistration.k8s.io/v1alpha1","kind":"ValidatingAdmissionPolicy","lifecycle":{"introduced":"1.26","deprecatedIn":"1.29","removedIn":"1.32","deprecated":true}}
 - {"apiVersion":"admissionregistration.k8s.io/v1alpha1","kind":"ValidatingAdmissionPolicyBinding","lifecycle":{"introduced":"1.26","deprecatedIn":"1.29","removedIn":"1.32","deprecated":true}}
@@ -177,4256 +177,4256 @@ absent:
 - {"apiVersion":"v1","kind":"ComponentStatus"}
 types:
 - {"name":"k8s.io/api/admissionregistration/v1.ApplyConfiguration","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.AuditAnnotation","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"valueExpression","type":"string","limits":{"maxLength":5120},"required":true,"writes":"\"\""},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"valueExpression","type":"string","limits":{"maxLength":5120},"required":true,"writes":"\"\"","goField":"ValueExpression string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ExpressionWarning","type":"object","fields":[
-    {"name":"fieldRef","type":"string","required":true,"writes":"\"\""},
-    {"name":"warning","type":"string","required":true,"writes":"\"\""},
+    {"name":"fieldRef","type":"string","required":true,"writes":"\"\"","goField":"FieldRef string"},
+    {"name":"warning","type":"string","required":true,"writes":"\"\"","goField":"Warning string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.JSONPatch","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MatchCondition","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MatchResources","type":"object","fields":[
-    {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations"},"go":"drops-zero"},
-    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]}},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations"},"go":"drops-zero"},
+    {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations"},"go":"drops-zero","goField":"ExcludeResourceRules []NamedRuleWithOperations"},
+    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]},"goField":"MatchPolicy *MatchPolicyType"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"ObjectSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations"},"go":"drops-zero","goField":"ResourceRules []NamedRuleWithOperations"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicy","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicySpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicySpec","writes":"{}","goField":"Spec MutatingAdmissionPolicySpec"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBinding","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec","writes":"{}","goField":"Spec MutatingAdmissionPolicyBindingSpec"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
-    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1.MatchResources"},
-    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1.ParamRef"},
-    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
+    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1.MatchResources","goField":"MatchResources *MatchResources"},
+    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1.ParamRef","goField":"ParamRef *ParamRef"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero","goField":"PolicyName string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingAdmissionPolicySpec","type":"object","fields":[
-    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources","required":true},
-    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Mutation"},"required":true,"go":"drops-zero"},
-    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1.ParamKind"},
-    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero"},
-    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Variable"},"go":"drops-zero"},
+    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]},"goField":"FailurePolicy *FailurePolicyType"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero","goField":"MatchConditions []MatchCondition"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources","required":true,"goField":"MatchConstraints *MatchResources"},
+    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Mutation"},"required":true,"go":"drops-zero","goField":"Mutations []Mutation"},
+    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1.ParamKind","goField":"ParamKind *ParamKind"},
+    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero","goField":"ReinvocationPolicy ReinvocationPolicyType"},
+    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Variable"},"go":"drops-zero","goField":"Variables []Variable"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingWebhook","type":"object","fields":[
-    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null"},
-    {"name":"clientConfig","ref":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","required":true,"writes":"{}"},
-    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]}},
-    {"name":"name","type":"string","format":"fully-qualified-name","required":true,"writes":"\"\""},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]}},
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.RuleWithOperations"},"go":"drops-zero"},
-    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun"]},"required":true,"writes":"null"},
-    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":30}},
+    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null","goField":"AdmissionReviewVersions []string"},
+    {"name":"clientConfig","ref":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","required":true,"writes":"{}","goField":"ClientConfig WebhookClientConfig"},
+    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]},"goField":"FailurePolicy *FailurePolicyType"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero","goField":"MatchConditions []MatchCondition"},
+    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]},"goField":"MatchPolicy *MatchPolicyType"},
+    {"name":"name","type":"string","format":"fully-qualified-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"ObjectSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"goField":"ReinvocationPolicy *ReinvocationPolicyType"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.RuleWithOperations"},"go":"drops-zero","goField":"Rules []RuleWithOperations"},
+    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun"]},"required":true,"writes":"null","goField":"SideEffects *SideEffectClass"},
+    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":30},"goField":"TimeoutSeconds *int32"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.MutatingWebhookConfiguration","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MutatingWebhook"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MutatingWebhook"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"Webhooks []MutatingWebhook"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Mutation","type":"object","fields":[
-    {"name":"applyConfiguration","ref":"k8s.io/api/admissionregistration/v1.ApplyConfiguration"},
-    {"name":"jsonPatch","ref":"k8s.io/api/admissionregistration/v1.JSONPatch"},
-    {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\""},
+    {"name":"applyConfiguration","ref":"k8s.io/api/admissionregistration/v1.ApplyConfiguration","goField":"ApplyConfiguration *ApplyConfiguration"},
+    {"name":"jsonPatch","ref":"k8s.io/api/admissionregistration/v1.JSONPatch","goField":"JSONPatch *JSONPatch"},
+    {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\"","goField":"PatchType PatchType"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.NamedRuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
-    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero","goField":"APIGroups []string"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"APIVersions []string"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero","goField":"Operations []OperationType"},
+    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero","goField":"ResourceNames []string"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"Resources []string"},
+    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]},"goField":"Scope *ScopeType"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ParamKind","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero","goField":"Kind string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ParamRef","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true,"goField":"ParameterNotFoundAction *ParameterNotFoundActionType"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.RuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero","goField":"APIGroups []string"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"APIVersions []string"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero","goField":"Operations []OperationType"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"Resources []string"},
+    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]},"goField":"Scope *ScopeType"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ServiceReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
-    {"name":"path","type":"string"},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
+    {"name":"path","type":"string","goField":"Path *string"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"Port *int32"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.TypeChecking","type":"object","fields":[
-    {"name":"expressionWarnings","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ExpressionWarning"},"go":"drops-zero"},
+    {"name":"expressionWarnings","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ExpressionWarning"},"go":"drops-zero","goField":"ExpressionWarnings []ExpressionWarning"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicy","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicySpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicySpec","writes":"{}","goField":"Spec ValidatingAdmissionPolicySpec"},
+    {"name":"status","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyStatus","unchecked":true,"writes":"{}","goField":"Status ValidatingAdmissionPolicyStatus"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBinding","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec","required":true,"writes":"{}","goField":"Spec ValidatingAdmissionPolicyBindingSpec"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyBindingSpec","type":"object","fields":[
-    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1.MatchResources"},
-    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1.ParamRef"},
-    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
-    {"name":"validationActions","type":"array","items":{"type":"string","limits":{"enum":["Audit","Deny","Warn"]}},"listType":"set","unique":true,"required":true,"go":"drops-zero"},
+    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1.MatchResources","goField":"MatchResources *MatchResources"},
+    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1.ParamRef","goField":"ParamRef *ParamRef"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero","goField":"PolicyName string"},
+    {"name":"validationActions","type":"array","items":{"type":"string","limits":{"enum":["Audit","Deny","Warn"]}},"listType":"set","unique":true,"required":true,"go":"drops-zero","goField":"ValidationActions []ValidationAction"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicySpec","type":"object","fields":[
-    {"name":"auditAnnotations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.AuditAnnotation"},"listType":"map","listKeys":["key"],"unique":true,"limits":{"maxItems":20},"go":"drops-zero"},
-    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources","required":true},
-    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1.ParamKind"},
-    {"name":"validations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Validation"},"go":"drops-zero"},
-    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Variable"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"auditAnnotations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.AuditAnnotation"},"listType":"map","listKeys":["key"],"unique":true,"limits":{"maxItems":20},"go":"drops-zero","goField":"AuditAnnotations []AuditAnnotation"},
+    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]},"goField":"FailurePolicy *FailurePolicyType"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero","goField":"MatchConditions []MatchCondition"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1.MatchResources","required":true,"goField":"MatchConstraints *MatchResources"},
+    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1.ParamKind","goField":"ParamKind *ParamKind"},
+    {"name":"validations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Validation"},"go":"drops-zero","goField":"Validations []Validation"},
+    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.Variable"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Variables []Variable"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingAdmissionPolicyStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"typeChecking","ref":"k8s.io/api/admissionregistration/v1.TypeChecking"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"typeChecking","ref":"k8s.io/api/admissionregistration/v1.TypeChecking","goField":"TypeChecking *TypeChecking"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingWebhook","type":"object","fields":[
-    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null"},
-    {"name":"clientConfig","ref":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","required":true,"writes":"{}"},
-    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]}},
-    {"name":"name","type":"string","format":"fully-qualified-name","required":true,"writes":"\"\""},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.RuleWithOperations"},"go":"drops-zero"},
-    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun"]},"required":true,"writes":"null"},
-    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":30}},
+    {"name":"admissionReviewVersions","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null","goField":"AdmissionReviewVersions []string"},
+    {"name":"clientConfig","ref":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","required":true,"writes":"{}","goField":"ClientConfig WebhookClientConfig"},
+    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]},"goField":"FailurePolicy *FailurePolicyType"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero","goField":"MatchConditions []MatchCondition"},
+    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]},"goField":"MatchPolicy *MatchPolicyType"},
+    {"name":"name","type":"string","format":"fully-qualified-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"ObjectSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.RuleWithOperations"},"go":"drops-zero","goField":"Rules []RuleWithOperations"},
+    {"name":"sideEffects","type":"string","limits":{"enum":["None","NoneOnDryRun"]},"required":true,"writes":"null","goField":"SideEffects *SideEffectClass"},
+    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":30},"goField":"TimeoutSeconds *int32"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.ValidatingWebhookConfiguration","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhook"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"webhooks","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1.ValidatingWebhook"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"Webhooks []ValidatingWebhook"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Validation","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"messageExpression","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"enum":["Forbidden","Invalid","RequestEntityTooLarge"]}},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"messageExpression","type":"string","go":"drops-zero","goField":"MessageExpression string"},
+    {"name":"reason","type":"string","limits":{"enum":["Forbidden","Invalid","RequestEntityTooLarge"]},"goField":"Reason *k8s.io/apimachinery/pkg/apis/meta/v1.StatusReason"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.Variable","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1.WebhookClientConfig","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"service","ref":"k8s.io/api/admissionregistration/v1.ServiceReference"},
-    {"name":"url","type":"string"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"service","ref":"k8s.io/api/admissionregistration/v1.ServiceReference","goField":"Service *ServiceReference"},
+    {"name":"url","type":"string","goField":"URL *string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.ApplyConfiguration","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.JSONPatch","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MatchCondition","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MatchResources","type":"object","fields":[
-    {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations"},"go":"drops-zero"},
-    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]}},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations"},"go":"drops-zero"},
+    {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations"},"go":"drops-zero","goField":"ExcludeResourceRules []NamedRuleWithOperations"},
+    {"name":"matchPolicy","type":"string","limits":{"enum":["Equivalent","Exact"]},"goField":"MatchPolicy *MatchPolicyType"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"ObjectSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations"},"go":"drops-zero","goField":"ResourceRules []NamedRuleWithOperations"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicy","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicySpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicySpec","writes":"{}","goField":"Spec MutatingAdmissionPolicySpec"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBinding","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec","writes":"{}","goField":"Spec MutatingAdmissionPolicyBindingSpec"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
-    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1alpha1.MatchResources"},
-    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1alpha1.ParamRef"},
-    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
+    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1alpha1.MatchResources","goField":"MatchResources *MatchResources"},
+    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1alpha1.ParamRef","goField":"ParamRef *ParamRef"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero","goField":"PolicyName string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.MutatingAdmissionPolicySpec","type":"object","fields":[
-    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]}},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1alpha1.MatchResources","required":true},
-    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.Mutation"},"required":true,"go":"drops-zero"},
-    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1alpha1.ParamKind"},
-    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero"},
-    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.Variable"},"go":"drops-zero"},
+    {"name":"failurePolicy","type":"string","limits":{"enum":["Fail","Ignore"]},"goField":"FailurePolicy *FailurePolicyType"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero","goField":"MatchConditions []MatchCondition"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1alpha1.MatchResources","required":true,"goField":"MatchConstraints *MatchResources"},
+    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.Mutation"},"required":true,"go":"drops-zero","goField":"Mutations []Mutation"},
+    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1alpha1.ParamKind","goField":"ParamKind *ParamKind"},
+    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero","goField":"ReinvocationPolicy ReinvocationPolicyType"},
+    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1alpha1.Variable"},"go":"drops-zero","goField":"Variables []Variable"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.Mutation","type":"object","fields":[
-    {"name":"applyConfiguration","ref":"k8s.io/api/admissionregistration/v1alpha1.ApplyConfiguration"},
-    {"name":"jsonPatch","ref":"k8s.io/api/admissionregistration/v1alpha1.JSONPatch"},
-    {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\""},
+    {"name":"applyConfiguration","ref":"k8s.io/api/admissionregistration/v1alpha1.ApplyConfiguration","goField":"ApplyConfiguration *ApplyConfiguration"},
+    {"name":"jsonPatch","ref":"k8s.io/api/admissionregistration/v1alpha1.JSONPatch","goField":"JSONPatch *JSONPatch"},
+    {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\"","goField":"PatchType PatchType"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.NamedRuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
-    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero","goField":"APIGroups []string"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"APIVersions []string"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero","goField":"Operations []OperationType"},
+    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero","goField":"ResourceNames []string"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"Resources []string"},
+    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]},"goField":"Scope *ScopeType"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.ParamKind","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero","goField":"Kind string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.ParamRef","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true,"goField":"ParameterNotFoundAction *ParameterNotFoundActionType"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1alpha1.Variable","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.ApplyConfiguration","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.JSONPatch","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"go":"drops-zero"},
+    {"name":"expression","type":"string","required":true,"go":"drops-zero","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MatchCondition","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MatchResources","type":"object","fields":[
-    {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations"},"go":"drops-zero"},
-    {"name":"matchPolicy","type":"string"},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations"},"go":"drops-zero"},
+    {"name":"excludeResourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations"},"go":"drops-zero","goField":"ExcludeResourceRules []NamedRuleWithOperations"},
+    {"name":"matchPolicy","type":"string","goField":"MatchPolicy *MatchPolicyType"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"objectSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"ObjectSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations"},"go":"drops-zero","goField":"ResourceRules []NamedRuleWithOperations"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicy","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec","writes":"{}","goField":"Spec MutatingAdmissionPolicySpec"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBinding","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec","writes":"{}","goField":"Spec MutatingAdmissionPolicyBindingSpec"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicyBindingSpec","type":"object","fields":[
-    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1beta1.MatchResources"},
-    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1beta1.ParamRef"},
-    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero"},
+    {"name":"matchResources","ref":"k8s.io/api/admissionregistration/v1beta1.MatchResources","goField":"MatchResources *MatchResources"},
+    {"name":"paramRef","ref":"k8s.io/api/admissionregistration/v1beta1.ParamRef","goField":"ParamRef *ParamRef"},
+    {"name":"policyName","type":"string","format":"k8s-long-name","required":true,"go":"drops-zero","goField":"PolicyName string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.MutatingAdmissionPolicySpec","type":"object","fields":[
-    {"name":"failurePolicy","type":"string"},
-    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1beta1.MatchResources","required":true},
-    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.Mutation"},"required":true,"go":"drops-zero"},
-    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1beta1.ParamKind"},
-    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero"},
-    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.Variable"},"go":"drops-zero"},
+    {"name":"failurePolicy","type":"string","goField":"FailurePolicy *FailurePolicyType"},
+    {"name":"matchConditions","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.MatchCondition"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":64},"go":"drops-zero","goField":"MatchConditions []MatchCondition"},
+    {"name":"matchConstraints","ref":"k8s.io/api/admissionregistration/v1beta1.MatchResources","required":true,"goField":"MatchConstraints *MatchResources"},
+    {"name":"mutations","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.Mutation"},"required":true,"go":"drops-zero","goField":"Mutations []Mutation"},
+    {"name":"paramKind","ref":"k8s.io/api/admissionregistration/v1beta1.ParamKind","goField":"ParamKind *ParamKind"},
+    {"name":"reinvocationPolicy","type":"string","limits":{"enum":["IfNeeded","Never"]},"required":true,"go":"drops-zero","goField":"ReinvocationPolicy ReinvocationPolicyType"},
+    {"name":"variables","type":"array","items":{"ref":"k8s.io/api/admissionregistration/v1beta1.Variable"},"go":"drops-zero","goField":"Variables []Variable"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.Mutation","type":"object","fields":[
-    {"name":"applyConfiguration","ref":"k8s.io/api/admissionregistration/v1beta1.ApplyConfiguration"},
-    {"name":"jsonPatch","ref":"k8s.io/api/admissionregistration/v1beta1.JSONPatch"},
-    {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\""},
+    {"name":"applyConfiguration","ref":"k8s.io/api/admissionregistration/v1beta1.ApplyConfiguration","goField":"ApplyConfiguration *ApplyConfiguration"},
+    {"name":"jsonPatch","ref":"k8s.io/api/admissionregistration/v1beta1.JSONPatch","goField":"JSONPatch *JSONPatch"},
+    {"name":"patchType","type":"string","limits":{"enum":["ApplyConfiguration","JSONPatch"]},"required":true,"writes":"\"\"","goField":"PatchType PatchType"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.NamedRuleWithOperations","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
-    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero"},
-    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero"},
-    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]}},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero","goField":"APIGroups []string"},
+    {"name":"apiVersions","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"APIVersions []string"},
+    {"name":"operations","type":"array","items":{"type":"string","limits":{"enum":["*","CONNECT","CREATE","DELETE","UPDATE"]}},"required":true,"go":"drops-zero","goField":"Operations []OperationType"},
+    {"name":"resourceNames","type":"array","items":{"type":"string","format":"k8s-path-segment-name"},"listType":"set","unique":true,"go":"drops-zero","goField":"ResourceNames []string"},
+    {"name":"resources","type":"array","items":{"type":"string","limits":{"minLength":1}},"required":true,"go":"drops-zero","goField":"Resources []string"},
+    {"name":"scope","type":"string","limits":{"enum":["*","Cluster","Namespaced"]},"goField":"Scope *ScopeType"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.ParamKind","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","required":true,"go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","limits":{"pattern":"^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$","maxLength":63},"required":true,"go":"drops-zero","goField":"Kind string"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.ParamRef","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"parameterNotFoundAction","type":"string","limits":{"enum":["Allow","Deny"]},"required":true,"goField":"ParameterNotFoundAction *ParameterNotFoundActionType"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/admissionregistration/v1beta1.Variable","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","limits":{"pattern":"^[_a-zA-Z][_a-zA-Z0-9]*$"},"required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.ServerStorageVersion","type":"object","fields":[
-    {"name":"apiServerID","type":"string","required":true,"go":"drops-zero"},
-    {"name":"decodableVersions","type":"array","items":{"type":"string"},"listType":"set","required":true,"go":"drops-zero"},
-    {"name":"encodingVersion","type":"string","required":true,"go":"drops-zero"},
-    {"name":"servedVersions","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
+    {"name":"apiServerID","type":"string","required":true,"go":"drops-zero","goField":"APIServerID string"},
+    {"name":"decodableVersions","type":"array","items":{"type":"string"},"listType":"set","required":true,"go":"drops-zero","goField":"DecodableVersions []string"},
+    {"name":"encodingVersion","type":"string","required":true,"go":"drops-zero","goField":"EncodingVersion string"},
+    {"name":"servedVersions","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero","goField":"ServedVersions []string"},
   ]}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersion","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionSpec","writes":"{}","goField":"Spec StorageVersionSpec"},
+    {"name":"status","ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus","unchecked":true,"writes":"{}","goField":"Status StorageVersionStatus"},
   ]}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","required":true,"go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"reason","type":"string","required":true,"writes":"\"\""},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","required":true,"go":"drops-zero","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type StorageVersionConditionType"},
   ]}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionSpec","type":"object"}
 - {"name":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionStatus","type":"object","fields":[
-    {"name":"commonEncodingVersion","type":"string"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"storageVersions","type":"array","items":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.ServerStorageVersion"},"listType":"map","listKeys":["apiServerID"],"go":"drops-zero"},
+    {"name":"commonEncodingVersion","type":"string","goField":"CommonEncodingVersion *string"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.StorageVersionCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []StorageVersionCondition"},
+    {"name":"storageVersions","type":"array","items":{"ref":"k8s.io/api/apiserverinternal/v1alpha1.ServerStorageVersion"},"listType":"map","listKeys":["apiServerID"],"go":"drops-zero","goField":"StorageVersions []ServerStorageVersion"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ControllerRevision","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"data","preserve":true,"required":true,"writes":"null"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"revision","type":"integer","limits":{"minimum":0},"writes":"0"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"data","preserve":true,"required":true,"writes":"null","goField":"Data k8s.io/apimachinery/pkg/runtime.RawExtension"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"revision","type":"integer","limits":{"minimum":0},"writes":"0","goField":"Revision int64"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSet","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/apps/v1.DaemonSetSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.DaemonSetStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/apps/v1.DaemonSetSpec","required":true,"writes":"{}","goField":"Spec DaemonSetSpec"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.DaemonSetStatus","unchecked":true,"writes":"{}","goField":"Status DaemonSetStatus"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSetCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","writes":"\"\""},
-    {"name":"type","type":"string","writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","writes":"\"\"","goField":"Type DaemonSetConditionType"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSetSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"revisionHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
-    {"name":"updateStrategy","ref":"k8s.io/api/apps/v1.DaemonSetUpdateStrategy","writes":"{}"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"MinReadySeconds int32"},
+    {"name":"revisionHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0},"goField":"RevisionHistoryLimit *int32"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}","goField":"Template k8s.io/api/core/v1.PodTemplateSpec"},
+    {"name":"updateStrategy","ref":"k8s.io/api/apps/v1.DaemonSetUpdateStrategy","writes":"{}","goField":"UpdateStrategy DaemonSetUpdateStrategy"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSetStatus","type":"object","fields":[
-    {"name":"collisionCount","type":"integer","format":"int32"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.DaemonSetCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"currentNumberScheduled","type":"integer","format":"int32","writes":"0"},
-    {"name":"desiredNumberScheduled","type":"integer","format":"int32","writes":"0"},
-    {"name":"numberAvailable","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"numberMisscheduled","type":"integer","format":"int32","writes":"0"},
-    {"name":"numberReady","type":"integer","format":"int32","writes":"0"},
-    {"name":"numberUnavailable","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"updatedNumberScheduled","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"collisionCount","type":"integer","format":"int32","goField":"CollisionCount *int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.DaemonSetCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []DaemonSetCondition"},
+    {"name":"currentNumberScheduled","type":"integer","format":"int32","writes":"0","goField":"CurrentNumberScheduled int32"},
+    {"name":"desiredNumberScheduled","type":"integer","format":"int32","writes":"0","goField":"DesiredNumberScheduled int32"},
+    {"name":"numberAvailable","type":"integer","format":"int32","go":"drops-zero","goField":"NumberAvailable int32"},
+    {"name":"numberMisscheduled","type":"integer","format":"int32","writes":"0","goField":"NumberMisscheduled int32"},
+    {"name":"numberReady","type":"integer","format":"int32","writes":"0","goField":"NumberReady int32"},
+    {"name":"numberUnavailable","type":"integer","format":"int32","go":"drops-zero","goField":"NumberUnavailable int32"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"updatedNumberScheduled","type":"integer","format":"int32","go":"drops-zero","goField":"UpdatedNumberScheduled int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSetUpdateStrategy","type":"object","fields":[
-    {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateDaemonSet"},
-    {"name":"type","type":"string","limits":{"enum":["OnDelete","RollingUpdate"]},"go":"drops-zero"},
+    {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateDaemonSet","goField":"RollingUpdate *RollingUpdateDaemonSet"},
+    {"name":"type","type":"string","limits":{"enum":["OnDelete","RollingUpdate"]},"go":"drops-zero","goField":"Type DaemonSetUpdateStrategyType"},
   ]}
 - {"name":"k8s.io/api/apps/v1.Deployment","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/apps/v1.DeploymentSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.DeploymentStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/apps/v1.DeploymentSpec","required":true,"writes":"{}","goField":"Spec DeploymentSpec"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.DeploymentStatus","unchecked":true,"writes":"{}","goField":"Status DeploymentStatus"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DeploymentCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"lastUpdateTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","writes":"\"\""},
-    {"name":"type","type":"string","writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastUpdateTime","type":"string","format":"date-time","writes":"null","goField":"LastUpdateTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","writes":"\"\"","goField":"Type DeploymentConditionType"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DeploymentSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"paused","type":"boolean","go":"drops-zero"},
-    {"name":"progressDeadlineSeconds","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"revisionHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
-    {"name":"strategy","ref":"k8s.io/api/apps/v1.DeploymentStrategy","writes":"{}"},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"MinReadySeconds int32"},
+    {"name":"paused","type":"boolean","go":"drops-zero","goField":"Paused bool"},
+    {"name":"progressDeadlineSeconds","type":"integer","format":"int32","limits":{"minimum":0},"goField":"ProgressDeadlineSeconds *int32"},
+    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0},"goField":"Replicas *int32"},
+    {"name":"revisionHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0},"goField":"RevisionHistoryLimit *int32"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"strategy","ref":"k8s.io/api/apps/v1.DeploymentStrategy","writes":"{}","goField":"Strategy DeploymentStrategy"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}","goField":"Template k8s.io/api/core/v1.PodTemplateSpec"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DeploymentStatus","type":"object","fields":[
-    {"name":"availableReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"collisionCount","type":"integer","format":"int32"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.DeploymentCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"terminatingReplicas","type":"integer","format":"int32"},
-    {"name":"unavailableReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"updatedReplicas","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"availableReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"AvailableReplicas int32"},
+    {"name":"collisionCount","type":"integer","format":"int32","goField":"CollisionCount *int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.DeploymentCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []DeploymentCondition"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"ReadyReplicas int32"},
+    {"name":"replicas","type":"integer","format":"int32","go":"drops-zero","goField":"Replicas int32"},
+    {"name":"terminatingReplicas","type":"integer","format":"int32","goField":"TerminatingReplicas *int32"},
+    {"name":"unavailableReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"UnavailableReplicas int32"},
+    {"name":"updatedReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"UpdatedReplicas int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DeploymentStrategy","type":"object","fields":[
-    {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateDeployment"},
-    {"name":"type","type":"string","limits":{"enum":["Recreate","RollingUpdate"]},"go":"drops-zero"},
+    {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateDeployment","goField":"RollingUpdate *RollingUpdateDeployment"},
+    {"name":"type","type":"string","limits":{"enum":["Recreate","RollingUpdate"]},"go":"drops-zero","goField":"Type DeploymentStrategyType"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ReplicaSet","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/apps/v1.ReplicaSetSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.ReplicaSetStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/apps/v1.ReplicaSetSpec","required":true,"writes":"{}","goField":"Spec ReplicaSetSpec"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.ReplicaSetStatus","unchecked":true,"writes":"{}","goField":"Status ReplicaSetStatus"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ReplicaSetCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","writes":"\"\""},
-    {"name":"type","type":"string","writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","writes":"\"\"","goField":"Type ReplicaSetConditionType"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ReplicaSetSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","writes":"{}"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"MinReadySeconds int32"},
+    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0},"goField":"Replicas *int32"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","writes":"{}","goField":"Template k8s.io/api/core/v1.PodTemplateSpec"},
   ]}
 - {"name":"k8s.io/api/apps/v1.ReplicaSetStatus","type":"object","fields":[
-    {"name":"availableReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.ReplicaSetCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"fullyLabeledReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32","writes":"0"},
-    {"name":"terminatingReplicas","type":"integer","format":"int32"},
+    {"name":"availableReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"AvailableReplicas int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.ReplicaSetCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []ReplicaSetCondition"},
+    {"name":"fullyLabeledReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"FullyLabeledReplicas int32"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"ReadyReplicas int32"},
+    {"name":"replicas","type":"integer","format":"int32","writes":"0","goField":"Replicas int32"},
+    {"name":"terminatingReplicas","type":"integer","format":"int32","goField":"TerminatingReplicas *int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.RollingUpdateDaemonSet","type":"object","fields":[
-    {"name":"maxSurge","type":"int-or-string","format":"percent","limits":{"minimum":0}},
-    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
+    {"name":"maxSurge","type":"int-or-string","format":"percent","limits":{"minimum":0},"goField":"MaxSurge *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0},"goField":"MaxUnavailable *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
   ]}
 - {"name":"k8s.io/api/apps/v1.RollingUpdateDeployment","type":"object","fields":[
-    {"name":"maxSurge","type":"int-or-string","format":"percent","limits":{"minimum":0}},
-    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
+    {"name":"maxSurge","type":"int-or-string","format":"percent","limits":{"minimum":0},"goField":"MaxSurge *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0},"goField":"MaxUnavailable *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
   ]}
 - {"name":"k8s.io/api/apps/v1.RollingUpdateStatefulSetStrategy","type":"object","fields":[
-    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
-    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0},"goField":"MaxUnavailable *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
+    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0},"goField":"Partition *int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSet","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/apps/v1.StatefulSetSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/apps/v1.StatefulSetStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/apps/v1.StatefulSetSpec","required":true,"writes":"{}","goField":"Spec StatefulSetSpec"},
+    {"name":"status","ref":"k8s.io/api/apps/v1.StatefulSetStatus","unchecked":true,"writes":"{}","goField":"Status StatefulSetStatus"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","writes":"\"\""},
-    {"name":"type","type":"string","writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","writes":"\"\"","goField":"Type StatefulSetConditionType"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetOrdinals","type":"object","fields":[
-    {"name":"start","type":"integer","format":"int32","limits":{"minimum":0},"writes":"0"},
+    {"name":"start","type":"integer","format":"int32","limits":{"minimum":0},"writes":"0","goField":"Start int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetPersistentVolumeClaimRetentionPolicy","type":"object","fields":[
-    {"name":"whenDeleted","type":"string","limits":{"enum":["Delete","Retain"]},"go":"drops-zero"},
-    {"name":"whenScaled","type":"string","limits":{"enum":["Delete","Retain"]},"go":"drops-zero"},
+    {"name":"whenDeleted","type":"string","limits":{"enum":["Delete","Retain"]},"go":"drops-zero","goField":"WhenDeleted PersistentVolumeClaimRetentionPolicyType"},
+    {"name":"whenScaled","type":"string","limits":{"enum":["Delete","Retain"]},"go":"drops-zero","goField":"WhenScaled PersistentVolumeClaimRetentionPolicyType"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"ordinals","ref":"k8s.io/api/apps/v1.StatefulSetOrdinals"},
-    {"name":"persistentVolumeClaimRetentionPolicy","ref":"k8s.io/api/apps/v1.StatefulSetPersistentVolumeClaimRetentionPolicy"},
-    {"name":"podManagementPolicy","type":"string","limits":{"enum":["OrderedReady","Parallel"]},"go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"revisionHistoryLimit","type":"integer","format":"int32"},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null"},
-    {"name":"serviceName","type":"string","format":"k8s-short-name","writes":"\"\""},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
-    {"name":"updateStrategy","ref":"k8s.io/api/apps/v1.StatefulSetUpdateStrategy","writes":"{}"},
-    {"name":"volumeClaimTemplates","type":"array","items":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaim"},"go":"drops-zero"},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"MinReadySeconds int32"},
+    {"name":"ordinals","ref":"k8s.io/api/apps/v1.StatefulSetOrdinals","goField":"Ordinals *StatefulSetOrdinals"},
+    {"name":"persistentVolumeClaimRetentionPolicy","ref":"k8s.io/api/apps/v1.StatefulSetPersistentVolumeClaimRetentionPolicy","goField":"PersistentVolumeClaimRetentionPolicy *StatefulSetPersistentVolumeClaimRetentionPolicy"},
+    {"name":"podManagementPolicy","type":"string","limits":{"enum":["OrderedReady","Parallel"]},"go":"drops-zero","goField":"PodManagementPolicy PodManagementPolicyType"},
+    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0},"goField":"Replicas *int32"},
+    {"name":"revisionHistoryLimit","type":"integer","format":"int32","goField":"RevisionHistoryLimit *int32"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"null","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"serviceName","type":"string","format":"k8s-short-name","writes":"\"\"","goField":"ServiceName string"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}","goField":"Template k8s.io/api/core/v1.PodTemplateSpec"},
+    {"name":"updateStrategy","ref":"k8s.io/api/apps/v1.StatefulSetUpdateStrategy","writes":"{}","goField":"UpdateStrategy StatefulSetUpdateStrategy"},
+    {"name":"volumeClaimTemplates","type":"array","items":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaim"},"go":"drops-zero","goField":"VolumeClaimTemplates []k8s.io/api/core/v1.PersistentVolumeClaim"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetStatus","type":"object","fields":[
-    {"name":"availableReplicas","type":"integer","format":"int32","writes":"0"},
-    {"name":"collisionCount","type":"integer","format":"int32"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.StatefulSetCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"currentReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"currentRevision","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32","writes":"0"},
-    {"name":"updateRevision","type":"string","go":"drops-zero"},
-    {"name":"updatedReplicas","type":"integer","format":"int32","go":"drops-zero"},
+    {"name":"availableReplicas","type":"integer","format":"int32","writes":"0","goField":"AvailableReplicas int32"},
+    {"name":"collisionCount","type":"integer","format":"int32","goField":"CollisionCount *int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/apps/v1.StatefulSetCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []StatefulSetCondition"},
+    {"name":"currentReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"CurrentReplicas int32"},
+    {"name":"currentRevision","type":"string","go":"drops-zero","goField":"CurrentRevision string"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"ReadyReplicas int32"},
+    {"name":"replicas","type":"integer","format":"int32","writes":"0","goField":"Replicas int32"},
+    {"name":"updateRevision","type":"string","go":"drops-zero","goField":"UpdateRevision string"},
+    {"name":"updatedReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"UpdatedReplicas int32"},
   ]}
 - {"name":"k8s.io/api/apps/v1.StatefulSetUpdateStrategy","type":"object","fields":[
-    {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateStatefulSetStrategy"},
-    {"name":"type","type":"string","limits":{"enum":["OnDelete","RollingUpdate"]},"go":"drops-zero"},
+    {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateStatefulSetStrategy","goField":"RollingUpdate *RollingUpdateStatefulSetStrategy"},
+    {"name":"type","type":"string","limits":{"enum":["OnDelete","RollingUpdate"]},"go":"drops-zero","goField":"Type StatefulSetUpdateStrategyType"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.CrossVersionObjectReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec","required":true,"writes":"{}","goField":"Spec HorizontalPodAutoscalerSpec"},
+    {"name":"status","ref":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus","unchecked":true,"writes":"{}","goField":"Status HorizontalPodAutoscalerStatus"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerSpec","type":"object","fields":[
-    {"name":"maxReplicas","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
-    {"name":"minReplicas","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"scaleTargetRef","ref":"k8s.io/api/autoscaling/v1.CrossVersionObjectReference","required":true,"writes":"{}"},
-    {"name":"targetCPUUtilizationPercentage","type":"integer","format":"int32","limits":{"minimum":1}},
+    {"name":"maxReplicas","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"MaxReplicas int32"},
+    {"name":"minReplicas","type":"integer","format":"int32","limits":{"minimum":0},"goField":"MinReplicas *int32"},
+    {"name":"scaleTargetRef","ref":"k8s.io/api/autoscaling/v1.CrossVersionObjectReference","required":true,"writes":"{}","goField":"ScaleTargetRef CrossVersionObjectReference"},
+    {"name":"targetCPUUtilizationPercentage","type":"integer","format":"int32","limits":{"minimum":1},"goField":"TargetCPUUtilizationPercentage *int32"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v1.HorizontalPodAutoscalerStatus","type":"object","fields":[
-    {"name":"currentCPUUtilizationPercentage","type":"integer","format":"int32"},
-    {"name":"currentReplicas","type":"integer","format":"int32","writes":"0"},
-    {"name":"desiredReplicas","type":"integer","format":"int32","writes":"0"},
-    {"name":"lastScaleTime","type":"string","format":"date-time"},
-    {"name":"observedGeneration","type":"integer"},
+    {"name":"currentCPUUtilizationPercentage","type":"integer","format":"int32","goField":"CurrentCPUUtilizationPercentage *int32"},
+    {"name":"currentReplicas","type":"integer","format":"int32","writes":"0","goField":"CurrentReplicas int32"},
+    {"name":"desiredReplicas","type":"integer","format":"int32","writes":"0","goField":"DesiredReplicas int32"},
+    {"name":"lastScaleTime","type":"string","format":"date-time","goField":"LastScaleTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"observedGeneration","type":"integer","goField":"ObservedGeneration *int64"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ContainerResourceMetricSource","type":"object","fields":[
-    {"name":"container","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}"},
+    {"name":"container","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Container string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name k8s.io/api/core/v1.ResourceName"},
+    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}","goField":"Target MetricTarget"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ContainerResourceMetricStatus","type":"object","fields":[
-    {"name":"container","type":"string","required":true,"writes":"\"\""},
-    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"container","type":"string","required":true,"writes":"\"\"","goField":"Container string"},
+    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}","goField":"Current MetricValueStatus"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name k8s.io/api/core/v1.ResourceName"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ExternalMetricSource","type":"object","fields":[
-    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
-    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}"},
+    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}","goField":"Metric MetricIdentifier"},
+    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}","goField":"Target MetricTarget"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ExternalMetricStatus","type":"object","fields":[
-    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}"},
-    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
+    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}","goField":"Current MetricValueStatus"},
+    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}","goField":"Metric MetricIdentifier"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HPAScalingPolicy","type":"object","fields":[
-    {"name":"periodSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":1800},"required":true,"writes":"0"},
-    {"name":"type","type":"string","limits":{"enum":["Percent","Pods"]},"required":true,"writes":"\"\""},
-    {"name":"value","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
+    {"name":"periodSeconds","type":"integer","format":"int32","limits":{"minimum":1,"maximum":1800},"required":true,"writes":"0","goField":"PeriodSeconds int32"},
+    {"name":"type","type":"string","limits":{"enum":["Percent","Pods"]},"required":true,"writes":"\"\"","goField":"Type HPAScalingPolicyType"},
+    {"name":"value","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"Value int32"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HPAScalingRules","type":"object","fields":[
-    {"name":"policies","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.HPAScalingPolicy"},"go":"drops-zero"},
-    {"name":"selectPolicy","type":"string","limits":{"enum":["Disabled","Max","Min"]}},
-    {"name":"stabilizationWindowSeconds","type":"integer","format":"int32","limits":{"minimum":0,"maximum":3600}},
-    {"name":"tolerance","type":"int-or-string","format":"quantity"},
+    {"name":"policies","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.HPAScalingPolicy"},"go":"drops-zero","goField":"Policies []HPAScalingPolicy"},
+    {"name":"selectPolicy","type":"string","limits":{"enum":["Disabled","Max","Min"]},"goField":"SelectPolicy *ScalingPolicySelect"},
+    {"name":"stabilizationWindowSeconds","type":"integer","format":"int32","limits":{"minimum":0,"maximum":3600},"goField":"StabilizationWindowSeconds *int32"},
+    {"name":"tolerance","type":"int-or-string","format":"quantity","goField":"Tolerance *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerSpec","required":true,"writes":"{}","goField":"Spec HorizontalPodAutoscalerSpec"},
+    {"name":"status","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus","unchecked":true,"writes":"{}","goField":"Status HorizontalPodAutoscalerStatus"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerBehavior","type":"object","fields":[
-    {"name":"scaleDown","ref":"k8s.io/api/autoscaling/v2.HPAScalingRules"},
-    {"name":"scaleUp","ref":"k8s.io/api/autoscaling/v2.HPAScalingRules"},
+    {"name":"scaleDown","ref":"k8s.io/api/autoscaling/v2.HPAScalingRules","goField":"ScaleDown *HPAScalingRules"},
+    {"name":"scaleUp","ref":"k8s.io/api/autoscaling/v2.HPAScalingRules","goField":"ScaleUp *HPAScalingRules"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","goField":"ObservedGeneration *int64"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type HorizontalPodAutoscalerConditionType"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerSpec","type":"object","fields":[
-    {"name":"behavior","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerBehavior"},
-    {"name":"maxReplicas","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
-    {"name":"metrics","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.MetricSpec"},"go":"drops-zero"},
-    {"name":"minReplicas","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"scaleTargetRef","ref":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","required":true,"writes":"{}"},
+    {"name":"behavior","ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerBehavior","goField":"Behavior *HorizontalPodAutoscalerBehavior"},
+    {"name":"maxReplicas","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"MaxReplicas int32"},
+    {"name":"metrics","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.MetricSpec"},"go":"drops-zero","goField":"Metrics []MetricSpec"},
+    {"name":"minReplicas","type":"integer","format":"int32","limits":{"minimum":0},"goField":"MinReplicas *int32"},
+    {"name":"scaleTargetRef","ref":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","required":true,"writes":"{}","goField":"ScaleTargetRef CrossVersionObjectReference"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"currentMetrics","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.MetricStatus"},"writes":"null"},
-    {"name":"currentReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"desiredReplicas","type":"integer","format":"int32","writes":"0"},
-    {"name":"lastScaleTime","type":"string","format":"date-time"},
-    {"name":"observedGeneration","type":"integer"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.HorizontalPodAutoscalerCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []HorizontalPodAutoscalerCondition"},
+    {"name":"currentMetrics","type":"array","items":{"ref":"k8s.io/api/autoscaling/v2.MetricStatus"},"writes":"null","goField":"CurrentMetrics []MetricStatus"},
+    {"name":"currentReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"CurrentReplicas int32"},
+    {"name":"desiredReplicas","type":"integer","format":"int32","writes":"0","goField":"DesiredReplicas int32"},
+    {"name":"lastScaleTime","type":"string","format":"date-time","goField":"LastScaleTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"observedGeneration","type":"integer","goField":"ObservedGeneration *int64"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricIdentifier","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","unchecked":true},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","unchecked":true,"goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricSpec","type":"object","fields":[
-    {"name":"containerResource","ref":"k8s.io/api/autoscaling/v2.ContainerResourceMetricSource"},
-    {"name":"external","ref":"k8s.io/api/autoscaling/v2.ExternalMetricSource"},
-    {"name":"object","ref":"k8s.io/api/autoscaling/v2.ObjectMetricSource"},
-    {"name":"pods","ref":"k8s.io/api/autoscaling/v2.PodsMetricSource"},
-    {"name":"resource","ref":"k8s.io/api/autoscaling/v2.ResourceMetricSource"},
-    {"name":"type","type":"string","limits":{"enum":["ContainerResource","External","Object","Pods","Resource"]},"required":true,"writes":"\"\""},
+    {"name":"containerResource","ref":"k8s.io/api/autoscaling/v2.ContainerResourceMetricSource","goField":"ContainerResource *ContainerResourceMetricSource"},
+    {"name":"external","ref":"k8s.io/api/autoscaling/v2.ExternalMetricSource","goField":"External *ExternalMetricSource"},
+    {"name":"object","ref":"k8s.io/api/autoscaling/v2.ObjectMetricSource","goField":"Object *ObjectMetricSource"},
+    {"name":"pods","ref":"k8s.io/api/autoscaling/v2.PodsMetricSource","goField":"Pods *PodsMetricSource"},
+    {"name":"resource","ref":"k8s.io/api/autoscaling/v2.ResourceMetricSource","goField":"Resource *ResourceMetricSource"},
+    {"name":"type","type":"string","limits":{"enum":["ContainerResource","External","Object","Pods","Resource"]},"required":true,"writes":"\"\"","goField":"Type MetricSourceType"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricStatus","type":"object","fields":[
-    {"name":"containerResource","ref":"k8s.io/api/autoscaling/v2.ContainerResourceMetricStatus"},
-    {"name":"external","ref":"k8s.io/api/autoscaling/v2.ExternalMetricStatus"},
-    {"name":"object","ref":"k8s.io/api/autoscaling/v2.ObjectMetricStatus"},
-    {"name":"pods","ref":"k8s.io/api/autoscaling/v2.PodsMetricStatus"},
-    {"name":"resource","ref":"k8s.io/api/autoscaling/v2.ResourceMetricStatus"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"containerResource","ref":"k8s.io/api/autoscaling/v2.ContainerResourceMetricStatus","goField":"ContainerResource *ContainerResourceMetricStatus"},
+    {"name":"external","ref":"k8s.io/api/autoscaling/v2.ExternalMetricStatus","goField":"External *ExternalMetricStatus"},
+    {"name":"object","ref":"k8s.io/api/autoscaling/v2.ObjectMetricStatus","goField":"Object *ObjectMetricStatus"},
+    {"name":"pods","ref":"k8s.io/api/autoscaling/v2.PodsMetricStatus","goField":"Pods *PodsMetricStatus"},
+    {"name":"resource","ref":"k8s.io/api/autoscaling/v2.ResourceMetricStatus","goField":"Resource *ResourceMetricStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type MetricSourceType"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricTarget","type":"object","fields":[
-    {"name":"averageUtilization","type":"integer","format":"int32","limits":{"minimum":1}},
-    {"name":"averageValue","type":"int-or-string","format":"quantity"},
-    {"name":"type","type":"string","limits":{"enum":["AverageValue","Utilization","Value"]},"required":true,"writes":"\"\""},
-    {"name":"value","type":"int-or-string","format":"quantity"},
+    {"name":"averageUtilization","type":"integer","format":"int32","limits":{"minimum":1},"goField":"AverageUtilization *int32"},
+    {"name":"averageValue","type":"int-or-string","format":"quantity","goField":"AverageValue *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"type","type":"string","limits":{"enum":["AverageValue","Utilization","Value"]},"required":true,"writes":"\"\"","goField":"Type MetricTargetType"},
+    {"name":"value","type":"int-or-string","format":"quantity","goField":"Value *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.MetricValueStatus","type":"object","fields":[
-    {"name":"averageUtilization","type":"integer","format":"int32"},
-    {"name":"averageValue","type":"int-or-string","format":"quantity"},
-    {"name":"value","type":"int-or-string","format":"quantity"},
+    {"name":"averageUtilization","type":"integer","format":"int32","goField":"AverageUtilization *int32"},
+    {"name":"averageValue","type":"int-or-string","format":"quantity","goField":"AverageValue *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"value","type":"int-or-string","format":"quantity","goField":"Value *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ObjectMetricSource","type":"object","fields":[
-    {"name":"describedObject","ref":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","required":true,"writes":"{}"},
-    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
-    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}"},
+    {"name":"describedObject","ref":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","required":true,"writes":"{}","goField":"DescribedObject CrossVersionObjectReference"},
+    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}","goField":"Metric MetricIdentifier"},
+    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}","goField":"Target MetricTarget"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ObjectMetricStatus","type":"object","fields":[
-    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}"},
-    {"name":"describedObject","ref":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","required":true,"writes":"{}"},
-    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
+    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}","goField":"Current MetricValueStatus"},
+    {"name":"describedObject","ref":"k8s.io/api/autoscaling/v2.CrossVersionObjectReference","required":true,"writes":"{}","goField":"DescribedObject CrossVersionObjectReference"},
+    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}","goField":"Metric MetricIdentifier"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.PodsMetricSource","type":"object","fields":[
-    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
-    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}"},
+    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}","goField":"Metric MetricIdentifier"},
+    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}","goField":"Target MetricTarget"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.PodsMetricStatus","type":"object","fields":[
-    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}"},
-    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}"},
+    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}","goField":"Current MetricValueStatus"},
+    {"name":"metric","ref":"k8s.io/api/autoscaling/v2.MetricIdentifier","required":true,"writes":"{}","goField":"Metric MetricIdentifier"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ResourceMetricSource","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name k8s.io/api/core/v1.ResourceName"},
+    {"name":"target","ref":"k8s.io/api/autoscaling/v2.MetricTarget","required":true,"writes":"{}","goField":"Target MetricTarget"},
   ]}
 - {"name":"k8s.io/api/autoscaling/v2.ResourceMetricStatus","type":"object","fields":[
-    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"current","ref":"k8s.io/api/autoscaling/v2.MetricValueStatus","required":true,"writes":"{}","goField":"Current MetricValueStatus"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name k8s.io/api/core/v1.ResourceName"},
   ]}
 - {"name":"k8s.io/api/batch/v1.CronJob","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/batch/v1.CronJobSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/batch/v1.CronJobStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/batch/v1.CronJobSpec","required":true,"writes":"{}","goField":"Spec CronJobSpec"},
+    {"name":"status","ref":"k8s.io/api/batch/v1.CronJobStatus","unchecked":true,"writes":"{}","goField":"Status CronJobStatus"},
   ]}
 - {"name":"k8s.io/api/batch/v1.CronJobSpec","type":"object","fields":[
-    {"name":"concurrencyPolicy","type":"string","limits":{"enum":["Allow","Forbid","Replace"]},"go":"drops-zero"},
-    {"name":"failedJobsHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"jobTemplate","ref":"k8s.io/api/batch/v1.JobTemplateSpec","required":true,"writes":"{}"},
-    {"name":"schedule","type":"string","required":true,"writes":"\"\""},
-    {"name":"startingDeadlineSeconds","type":"integer","limits":{"minimum":0}},
-    {"name":"successfulJobsHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"suspend","type":"boolean"},
-    {"name":"timeZone","type":"string"},
+    {"name":"concurrencyPolicy","type":"string","limits":{"enum":["Allow","Forbid","Replace"]},"go":"drops-zero","goField":"ConcurrencyPolicy ConcurrencyPolicy"},
+    {"name":"failedJobsHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0},"goField":"FailedJobsHistoryLimit *int32"},
+    {"name":"jobTemplate","ref":"k8s.io/api/batch/v1.JobTemplateSpec","required":true,"writes":"{}","goField":"JobTemplate JobTemplateSpec"},
+    {"name":"schedule","type":"string","required":true,"writes":"\"\"","goField":"Schedule string"},
+    {"name":"startingDeadlineSeconds","type":"integer","limits":{"minimum":0},"goField":"StartingDeadlineSeconds *int64"},
+    {"name":"successfulJobsHistoryLimit","type":"integer","format":"int32","limits":{"minimum":0},"goField":"SuccessfulJobsHistoryLimit *int32"},
+    {"name":"suspend","type":"boolean","goField":"Suspend *bool"},
+    {"name":"timeZone","type":"string","goField":"TimeZone *string"},
   ]}
 - {"name":"k8s.io/api/batch/v1.CronJobStatus","type":"object","fields":[
-    {"name":"active","type":"array","items":{"ref":"k8s.io/api/core/v1.ObjectReference"},"go":"drops-zero"},
-    {"name":"lastScheduleTime","type":"string","format":"date-time"},
-    {"name":"lastSuccessfulTime","type":"string","format":"date-time"},
+    {"name":"active","type":"array","items":{"ref":"k8s.io/api/core/v1.ObjectReference"},"go":"drops-zero","goField":"Active []k8s.io/api/core/v1.ObjectReference"},
+    {"name":"lastScheduleTime","type":"string","format":"date-time","goField":"LastScheduleTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastSuccessfulTime","type":"string","format":"date-time","goField":"LastSuccessfulTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/batch/v1.Job","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/batch/v1.JobSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/batch/v1.JobStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/batch/v1.JobSpec","writes":"{}","goField":"Spec JobSpec"},
+    {"name":"status","ref":"k8s.io/api/batch/v1.JobStatus","unchecked":true,"writes":"{}","goField":"Status JobStatus"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobCondition","type":"object","fields":[
-    {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null","goField":"LastProbeTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type JobConditionType"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobSchedulingConfiguration","type":"object","fields":[
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupDisruptionMode"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingConstraints"},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingPolicy"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupDisruptionMode","goField":"DisruptionMode *k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupDisruptionMode"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"go":"drops-zero","goField":"ResourceClaims []k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupResourceClaim"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingConstraints","goField":"SchedulingConstraints *k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingPolicy","goField":"SchedulingPolicy *k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobSpec","type":"object","fields":[
-    {"name":"activeDeadlineSeconds","type":"integer","limits":{"minimum":0}},
-    {"name":"backoffLimit","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"backoffLimitPerIndex","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"completionMode","type":"string","limits":{"enum":["Indexed","NonIndexed"]}},
-    {"name":"completions","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"managedBy","type":"string","format":"domain-prefixed-path","limits":{"maxLength":63}},
-    {"name":"manualSelector","type":"boolean"},
-    {"name":"maxFailedIndexes","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"parallelism","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"podFailurePolicy","ref":"k8s.io/api/batch/v1.PodFailurePolicy"},
-    {"name":"podReplacementPolicy","type":"string","limits":{"enum":["Failed","TerminatingOrFailed"]}},
-    {"name":"scheduling","ref":"k8s.io/api/batch/v1.JobSchedulingConfiguration","unchecked":true},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"successPolicy","ref":"k8s.io/api/batch/v1.SuccessPolicy"},
-    {"name":"suspend","type":"boolean"},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}"},
-    {"name":"ttlSecondsAfterFinished","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"activeDeadlineSeconds","type":"integer","limits":{"minimum":0},"goField":"ActiveDeadlineSeconds *int64"},
+    {"name":"backoffLimit","type":"integer","format":"int32","limits":{"minimum":0},"goField":"BackoffLimit *int32"},
+    {"name":"backoffLimitPerIndex","type":"integer","format":"int32","limits":{"minimum":0},"goField":"BackoffLimitPerIndex *int32"},
+    {"name":"completionMode","type":"string","limits":{"enum":["Indexed","NonIndexed"]},"goField":"CompletionMode *CompletionMode"},
+    {"name":"completions","type":"integer","format":"int32","limits":{"minimum":0},"goField":"Completions *int32"},
+    {"name":"managedBy","type":"string","format":"domain-prefixed-path","limits":{"maxLength":63},"goField":"ManagedBy *string"},
+    {"name":"manualSelector","type":"boolean","goField":"ManualSelector *bool"},
+    {"name":"maxFailedIndexes","type":"integer","format":"int32","limits":{"minimum":0},"goField":"MaxFailedIndexes *int32"},
+    {"name":"parallelism","type":"integer","format":"int32","limits":{"minimum":0},"goField":"Parallelism *int32"},
+    {"name":"podFailurePolicy","ref":"k8s.io/api/batch/v1.PodFailurePolicy","goField":"PodFailurePolicy *PodFailurePolicy"},
+    {"name":"podReplacementPolicy","type":"string","limits":{"enum":["Failed","TerminatingOrFailed"]},"goField":"PodReplacementPolicy *PodReplacementPolicy"},
+    {"name":"scheduling","ref":"k8s.io/api/batch/v1.JobSchedulingConfiguration","unchecked":true,"goField":"Scheduling *JobSchedulingConfiguration"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"successPolicy","ref":"k8s.io/api/batch/v1.SuccessPolicy","goField":"SuccessPolicy *SuccessPolicy"},
+    {"name":"suspend","type":"boolean","goField":"Suspend *bool"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"writes":"{}","goField":"Template k8s.io/api/core/v1.PodTemplateSpec"},
+    {"name":"ttlSecondsAfterFinished","type":"integer","format":"int32","limits":{"minimum":0},"goField":"TTLSecondsAfterFinished *int32"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobStatus","type":"object","fields":[
-    {"name":"active","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"completedIndexes","type":"string","go":"drops-zero"},
-    {"name":"completionTime","type":"string","format":"date-time"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/batch/v1.JobCondition"},"go":"drops-zero"},
-    {"name":"failed","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"failedIndexes","type":"string"},
-    {"name":"ready","type":"integer","format":"int32"},
-    {"name":"startTime","type":"string","format":"date-time"},
-    {"name":"succeeded","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"terminating","type":"integer","format":"int32"},
-    {"name":"uncountedTerminatedPods","ref":"k8s.io/api/batch/v1.UncountedTerminatedPods"},
+    {"name":"active","type":"integer","format":"int32","go":"drops-zero","goField":"Active int32"},
+    {"name":"completedIndexes","type":"string","go":"drops-zero","goField":"CompletedIndexes string"},
+    {"name":"completionTime","type":"string","format":"date-time","goField":"CompletionTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/batch/v1.JobCondition"},"go":"drops-zero","goField":"Conditions []JobCondition"},
+    {"name":"failed","type":"integer","format":"int32","go":"drops-zero","goField":"Failed int32"},
+    {"name":"failedIndexes","type":"string","goField":"FailedIndexes *string"},
+    {"name":"ready","type":"integer","format":"int32","goField":"Ready *int32"},
+    {"name":"startTime","type":"string","format":"date-time","goField":"StartTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"succeeded","type":"integer","format":"int32","go":"drops-zero","goField":"Succeeded int32"},
+    {"name":"terminating","type":"integer","format":"int32","goField":"Terminating *int32"},
+    {"name":"uncountedTerminatedPods","ref":"k8s.io/api/batch/v1.UncountedTerminatedPods","goField":"UncountedTerminatedPods *UncountedTerminatedPods"},
   ]}
 - {"name":"k8s.io/api/batch/v1.JobTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/batch/v1.JobSpec","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/batch/v1.JobSpec","writes":"{}","goField":"Spec JobSpec"},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicy","type":"object","fields":[
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyRule"},"limits":{"maxItems":20},"writes":"null"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyRule"},"limits":{"maxItems":20},"writes":"null","goField":"Rules []PodFailurePolicyRule"},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicyOnExitCodesRequirement","type":"object","fields":[
-    {"name":"containerName","type":"string"},
-    {"name":"operator","type":"string","limits":{"enum":["In","NotIn"]},"required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","unique":true,"limits":{"maxItems":255},"required":true,"writes":"null"},
+    {"name":"containerName","type":"string","goField":"ContainerName *string"},
+    {"name":"operator","type":"string","limits":{"enum":["In","NotIn"]},"required":true,"writes":"\"\"","goField":"Operator PodFailurePolicyOnExitCodesOperator"},
+    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","unique":true,"limits":{"maxItems":255},"required":true,"writes":"null","goField":"Values []int32"},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicyOnPodConditionsPattern","type":"object","fields":[
-    {"name":"status","type":"string","limits":{"enum":["False","True","Unknown"]},"writes":"\"\""},
-    {"name":"type","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"status","type":"string","limits":{"enum":["False","True","Unknown"]},"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Type k8s.io/api/core/v1.PodConditionType"},
   ]}
 - {"name":"k8s.io/api/batch/v1.PodFailurePolicyRule","type":"object","fields":[
-    {"name":"action","type":"string","limits":{"enum":["Count","FailIndex","FailJob","Ignore"]},"required":true,"writes":"\"\""},
-    {"name":"onExitCodes","ref":"k8s.io/api/batch/v1.PodFailurePolicyOnExitCodesRequirement"},
-    {"name":"onPodConditions","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyOnPodConditionsPattern"},"limits":{"maxItems":20},"go":"drops-zero"},
+    {"name":"action","type":"string","limits":{"enum":["Count","FailIndex","FailJob","Ignore"]},"required":true,"writes":"\"\"","goField":"Action PodFailurePolicyAction"},
+    {"name":"onExitCodes","ref":"k8s.io/api/batch/v1.PodFailurePolicyOnExitCodesRequirement","goField":"OnExitCodes *PodFailurePolicyOnExitCodesRequirement"},
+    {"name":"onPodConditions","type":"array","items":{"ref":"k8s.io/api/batch/v1.PodFailurePolicyOnPodConditionsPattern"},"limits":{"maxItems":20},"go":"drops-zero","goField":"OnPodConditions []PodFailurePolicyOnPodConditionsPattern"},
   ]}
 - {"name":"k8s.io/api/batch/v1.SuccessPolicy","type":"object","fields":[
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.SuccessPolicyRule"},"limits":{"maxItems":20},"required":true,"writes":"null"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/batch/v1.SuccessPolicyRule"},"limits":{"maxItems":20},"required":true,"writes":"null","goField":"Rules []SuccessPolicyRule"},
   ]}
 - {"name":"k8s.io/api/batch/v1.SuccessPolicyRule","type":"object","fields":[
-    {"name":"succeededCount","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"succeededIndexes","type":"string","limits":{"maxLength":65536}},
+    {"name":"succeededCount","type":"integer","format":"int32","limits":{"minimum":0},"goField":"SucceededCount *int32"},
+    {"name":"succeededIndexes","type":"string","limits":{"maxLength":65536},"goField":"SucceededIndexes *string"},
   ]}
 - {"name":"k8s.io/api/batch/v1.UncountedTerminatedPods","type":"object","fields":[
-    {"name":"failed","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
-    {"name":"succeeded","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero"},
+    {"name":"failed","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero","goField":"Failed []k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"succeeded","type":"array","items":{"type":"string"},"listType":"set","go":"drops-zero","goField":"Succeeded []k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequest","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestSpec","required":true,"writes":"{}","goField":"Spec CertificateSigningRequestSpec"},
+    {"name":"status","ref":"k8s.io/api/certificates/v1.CertificateSigningRequestStatus","unchecked":true,"writes":"{}","goField":"Status CertificateSigningRequestStatus"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequestCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"lastUpdateTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastUpdateTime","type":"string","format":"date-time","writes":"null","goField":"LastUpdateTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status k8s.io/api/core/v1.ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type RequestConditionType"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequestSpec","type":"object","fields":[
-    {"name":"expirationSeconds","type":"integer","format":"int32","limits":{"minimum":600}},
-    {"name":"extra","type":"object","values":{"type":"array","items":{"type":"string"}},"go":"drops-zero"},
-    {"name":"groups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"request","type":"string","format":"byte","required":true,"writes":"null"},
-    {"name":"signerName","type":"string","required":true,"writes":"\"\""},
-    {"name":"uid","type":"string","go":"drops-zero"},
-    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["any","cert sign","client auth","code signing","content commitment","crl sign","data encipherment","decipher only","digital signature","email protection","encipher only","ipsec end system","ipsec tunnel","ipsec user","key agreement","key encipherment","microsoft sgc","netscape sgc","ocsp signing","s/mime","server auth","signing","timestamping"]}},"listType":"set","unique":true,"required":true,"go":"drops-zero"},
-    {"name":"username","type":"string","go":"drops-zero"},
+    {"name":"expirationSeconds","type":"integer","format":"int32","limits":{"minimum":600},"goField":"ExpirationSeconds *int32"},
+    {"name":"extra","type":"object","values":{"type":"array","items":{"type":"string"}},"go":"drops-zero","goField":"Extra map[string]ExtraValue"},
+    {"name":"groups","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Groups []string"},
+    {"name":"request","type":"string","format":"byte","required":true,"writes":"null","goField":"Request []byte"},
+    {"name":"signerName","type":"string","required":true,"writes":"\"\"","goField":"SignerName string"},
+    {"name":"uid","type":"string","go":"drops-zero","goField":"UID string"},
+    {"name":"usages","type":"array","items":{"type":"string","limits":{"enum":["any","cert sign","client auth","code signing","content commitment","crl sign","data encipherment","decipher only","digital signature","email protection","encipher only","ipsec end system","ipsec tunnel","ipsec user","key agreement","key encipherment","microsoft sgc","netscape sgc","ocsp signing","s/mime","server auth","signing","timestamping"]}},"listType":"set","unique":true,"required":true,"go":"drops-zero","goField":"Usages []KeyUsage"},
+    {"name":"username","type":"string","go":"drops-zero","goField":"Username string"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.CertificateSigningRequestStatus","type":"object","fields":[
-    {"name":"certificate","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/certificates/v1.CertificateSigningRequestCondition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
+    {"name":"certificate","type":"string","format":"byte","go":"drops-zero","goField":"Certificate []byte"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/certificates/v1.CertificateSigningRequestCondition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []CertificateSigningRequestCondition"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.ClusterTrustBundle","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/certificates/v1.ClusterTrustBundleSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/certificates/v1.ClusterTrustBundleSpec","required":true,"writes":"{}","goField":"Spec ClusterTrustBundleSpec"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.ClusterTrustBundleSpec","type":"object","fields":[
-    {"name":"signerName","type":"string","go":"drops-zero"},
-    {"name":"trustBundle","type":"string","required":true,"writes":"\"\""},
+    {"name":"signerName","type":"string","go":"drops-zero","goField":"SignerName string"},
+    {"name":"trustBundle","type":"string","required":true,"writes":"\"\"","goField":"TrustBundle string"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.PodCertificateRequest","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/certificates/v1.PodCertificateRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/certificates/v1.PodCertificateRequestStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/certificates/v1.PodCertificateRequestSpec","required":true,"writes":"{}","goField":"Spec PodCertificateRequestSpec"},
+    {"name":"status","ref":"k8s.io/api/certificates/v1.PodCertificateRequestStatus","unchecked":true,"writes":"{}","goField":"Status PodCertificateRequestStatus"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.PodCertificateRequestSpec","type":"object","fields":[
-    {"name":"maxExpirationSeconds","type":"integer","format":"int32","default":"86400"},
-    {"name":"nodeName","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeUID","type":"string","required":true,"writes":"\"\""},
-    {"name":"podName","type":"string","required":true,"writes":"\"\""},
-    {"name":"podUID","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountName","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountUID","type":"string","required":true,"writes":"\"\""},
-    {"name":"signerName","type":"string","required":true,"writes":"\"\""},
-    {"name":"stubPKCS10Request","type":"string","format":"byte","required":true,"writes":"null"},
-    {"name":"unverifiedUserAnnotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"maxExpirationSeconds","type":"integer","format":"int32","default":"86400","goField":"MaxExpirationSeconds *int32"},
+    {"name":"nodeName","type":"string","required":true,"writes":"\"\"","goField":"NodeName k8s.io/apimachinery/pkg/types.NodeName"},
+    {"name":"nodeUID","type":"string","required":true,"writes":"\"\"","goField":"NodeUID k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"podName","type":"string","required":true,"writes":"\"\"","goField":"PodName string"},
+    {"name":"podUID","type":"string","required":true,"writes":"\"\"","goField":"PodUID k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"serviceAccountName","type":"string","required":true,"writes":"\"\"","goField":"ServiceAccountName string"},
+    {"name":"serviceAccountUID","type":"string","required":true,"writes":"\"\"","goField":"ServiceAccountUID k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"signerName","type":"string","required":true,"writes":"\"\"","goField":"SignerName string"},
+    {"name":"stubPKCS10Request","type":"string","format":"byte","required":true,"writes":"null","goField":"StubPKCS10Request []byte"},
+    {"name":"unverifiedUserAnnotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"UnverifiedUserAnnotations map[string]string"},
   ]}
 - {"name":"k8s.io/api/certificates/v1.PodCertificateRequestStatus","type":"object","fields":[
-    {"name":"beginRefreshAt","type":"string","format":"date-time"},
-    {"name":"certificateChain","type":"string","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"notAfter","type":"string","format":"date-time"},
-    {"name":"notBefore","type":"string","format":"date-time"},
+    {"name":"beginRefreshAt","type":"string","format":"date-time","goField":"BeginRefreshAt *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"certificateChain","type":"string","go":"drops-zero","goField":"CertificateChain string"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"notAfter","type":"string","format":"date-time","goField":"NotAfter *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"notBefore","type":"string","format":"date-time","goField":"NotBefore *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.ClusterTrustBundle","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec","required":true,"writes":"{}","goField":"Spec ClusterTrustBundleSpec"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.ClusterTrustBundleSpec","type":"object","fields":[
-    {"name":"signerName","type":"string","go":"drops-zero"},
-    {"name":"trustBundle","type":"string","required":true,"writes":"\"\""},
+    {"name":"signerName","type":"string","go":"drops-zero","goField":"SignerName string"},
+    {"name":"trustBundle","type":"string","required":true,"writes":"\"\"","goField":"TrustBundle string"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.PodCertificateRequest","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec","required":true,"writes":"{}","goField":"Spec PodCertificateRequestSpec"},
+    {"name":"status","ref":"k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus","unchecked":true,"writes":"{}","goField":"Status PodCertificateRequestStatus"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.PodCertificateRequestSpec","type":"object","fields":[
-    {"name":"maxExpirationSeconds","type":"integer","format":"int32","default":"86400"},
-    {"name":"nodeName","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeUID","type":"string","required":true,"writes":"\"\""},
-    {"name":"pkixPublicKey","type":"string","format":"byte","writes":"null"},
-    {"name":"podName","type":"string","required":true,"writes":"\"\""},
-    {"name":"podUID","type":"string","required":true,"writes":"\"\""},
-    {"name":"proofOfPossession","type":"string","format":"byte","writes":"null"},
-    {"name":"serviceAccountName","type":"string","required":true,"writes":"\"\""},
-    {"name":"serviceAccountUID","type":"string","required":true,"writes":"\"\""},
-    {"name":"signerName","type":"string","required":true,"writes":"\"\""},
-    {"name":"stubPKCS10Request","type":"string","format":"byte","required":true,"writes":"null"},
-    {"name":"unverifiedUserAnnotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"maxExpirationSeconds","type":"integer","format":"int32","default":"86400","goField":"MaxExpirationSeconds *int32"},
+    {"name":"nodeName","type":"string","required":true,"writes":"\"\"","goField":"NodeName k8s.io/apimachinery/pkg/types.NodeName"},
+    {"name":"nodeUID","type":"string","required":true,"writes":"\"\"","goField":"NodeUID k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"pkixPublicKey","type":"string","format":"byte","writes":"null","goField":"PKIXPublicKey []byte"},
+    {"name":"podName","type":"string","required":true,"writes":"\"\"","goField":"PodName string"},
+    {"name":"podUID","type":"string","required":true,"writes":"\"\"","goField":"PodUID k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"proofOfPossession","type":"string","format":"byte","writes":"null","goField":"ProofOfPossession []byte"},
+    {"name":"serviceAccountName","type":"string","required":true,"writes":"\"\"","goField":"ServiceAccountName string"},
+    {"name":"serviceAccountUID","type":"string","required":true,"writes":"\"\"","goField":"ServiceAccountUID k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"signerName","type":"string","required":true,"writes":"\"\"","goField":"SignerName string"},
+    {"name":"stubPKCS10Request","type":"string","format":"byte","required":true,"writes":"null","goField":"StubPKCS10Request []byte"},
+    {"name":"unverifiedUserAnnotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"UnverifiedUserAnnotations map[string]string"},
   ]}
 - {"name":"k8s.io/api/certificates/v1beta1.PodCertificateRequestStatus","type":"object","fields":[
-    {"name":"beginRefreshAt","type":"string","format":"date-time"},
-    {"name":"certificateChain","type":"string","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"notAfter","type":"string","format":"date-time"},
-    {"name":"notBefore","type":"string","format":"date-time"},
+    {"name":"beginRefreshAt","type":"string","format":"date-time","goField":"BeginRefreshAt *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"certificateChain","type":"string","go":"drops-zero","goField":"CertificateChain string"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"notAfter","type":"string","format":"date-time","goField":"NotAfter *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"notBefore","type":"string","format":"date-time","goField":"NotBefore *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/coordination/v1.Lease","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/coordination/v1.LeaseSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/coordination/v1.LeaseSpec","writes":"{}","goField":"Spec LeaseSpec"},
   ]}
 - {"name":"k8s.io/api/coordination/v1.LeaseSpec","type":"object","fields":[
-    {"name":"acquireTime","type":"string","format":"micro-time"},
-    {"name":"holderIdentity","type":"string"},
-    {"name":"leaseDurationSeconds","type":"integer","format":"int32","limits":{"minimum":1}},
-    {"name":"leaseTransitions","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"preferredHolder","type":"string","unchecked":true},
-    {"name":"renewTime","type":"string","format":"micro-time"},
-    {"name":"strategy","type":"string","unchecked":true},
+    {"name":"acquireTime","type":"string","format":"micro-time","goField":"AcquireTime *k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"holderIdentity","type":"string","goField":"HolderIdentity *string"},
+    {"name":"leaseDurationSeconds","type":"integer","format":"int32","limits":{"minimum":1},"goField":"LeaseDurationSeconds *int32"},
+    {"name":"leaseTransitions","type":"integer","format":"int32","limits":{"minimum":0},"goField":"LeaseTransitions *int32"},
+    {"name":"preferredHolder","type":"string","unchecked":true,"goField":"PreferredHolder *string"},
+    {"name":"renewTime","type":"string","format":"micro-time","goField":"RenewTime *k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"strategy","type":"string","unchecked":true,"goField":"Strategy *CoordinatedLeaseStrategy"},
   ]}
 - {"name":"k8s.io/api/coordination/v1alpha2.LeaseCandidate","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec","required":true,"writes":"{}","goField":"Spec LeaseCandidateSpec"},
   ]}
 - {"name":"k8s.io/api/coordination/v1alpha2.LeaseCandidateSpec","type":"object","fields":[
-    {"name":"binaryVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"emulationVersion","type":"string","go":"drops-zero"},
-    {"name":"leaseName","type":"string","required":true,"writes":"\"\""},
-    {"name":"pingTime","type":"string","format":"micro-time"},
-    {"name":"renewTime","type":"string","format":"micro-time"},
-    {"name":"strategy","type":"string","required":true,"go":"drops-zero"},
+    {"name":"binaryVersion","type":"string","required":true,"writes":"\"\"","goField":"BinaryVersion string"},
+    {"name":"emulationVersion","type":"string","go":"drops-zero","goField":"EmulationVersion string"},
+    {"name":"leaseName","type":"string","required":true,"writes":"\"\"","goField":"LeaseName string"},
+    {"name":"pingTime","type":"string","format":"micro-time","goField":"PingTime *k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"renewTime","type":"string","format":"micro-time","goField":"RenewTime *k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"strategy","type":"string","required":true,"go":"drops-zero","goField":"Strategy k8s.io/api/coordination/v1.CoordinatedLeaseStrategy"},
   ]}
 - {"name":"k8s.io/api/coordination/v1beta1.LeaseCandidate","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/coordination/v1beta1.LeaseCandidateSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/coordination/v1beta1.LeaseCandidateSpec","required":true,"writes":"{}","goField":"Spec LeaseCandidateSpec"},
   ]}
 - {"name":"k8s.io/api/coordination/v1beta1.LeaseCandidateSpec","type":"object","fields":[
-    {"name":"binaryVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"emulationVersion","type":"string","go":"drops-zero"},
-    {"name":"leaseName","type":"string","required":true,"writes":"\"\""},
-    {"name":"pingTime","type":"string","format":"micro-time"},
-    {"name":"renewTime","type":"string","format":"micro-time"},
-    {"name":"strategy","type":"string","required":true,"go":"drops-zero"},
+    {"name":"binaryVersion","type":"string","required":true,"writes":"\"\"","goField":"BinaryVersion string"},
+    {"name":"emulationVersion","type":"string","go":"drops-zero","goField":"EmulationVersion string"},
+    {"name":"leaseName","type":"string","required":true,"writes":"\"\"","goField":"LeaseName string"},
+    {"name":"pingTime","type":"string","format":"micro-time","goField":"PingTime *k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"renewTime","type":"string","format":"micro-time","goField":"RenewTime *k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"strategy","type":"string","required":true,"go":"drops-zero","goField":"Strategy k8s.io/api/coordination/v1.CoordinatedLeaseStrategy"},
   ]}
 - {"name":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"volumeID","type":"string","required":true,"writes":"\"\""},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"go":"drops-zero","goField":"Partition int32"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"volumeID","type":"string","required":true,"writes":"\"\"","goField":"VolumeID string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Affinity","type":"object","fields":[
-    {"name":"nodeAffinity","ref":"k8s.io/api/core/v1.NodeAffinity"},
-    {"name":"podAffinity","ref":"k8s.io/api/core/v1.PodAffinity"},
-    {"name":"podAntiAffinity","ref":"k8s.io/api/core/v1.PodAntiAffinity"},
+    {"name":"nodeAffinity","ref":"k8s.io/api/core/v1.NodeAffinity","goField":"NodeAffinity *NodeAffinity"},
+    {"name":"podAffinity","ref":"k8s.io/api/core/v1.PodAffinity","goField":"PodAffinity *PodAffinity"},
+    {"name":"podAntiAffinity","ref":"k8s.io/api/core/v1.PodAntiAffinity","goField":"PodAntiAffinity *PodAntiAffinity"},
   ]}
 - {"name":"k8s.io/api/core/v1.AppArmorProfile","type":"object","fields":[
-    {"name":"localhostProfile","type":"string","limits":{"pattern":"^[^\\s\\v](?s:.*[^\\s\\v])?$","maxLength":4095}},
-    {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\""},
+    {"name":"localhostProfile","type":"string","limits":{"pattern":"^[^\\s\\v](?s:.*[^\\s\\v])?$","maxLength":4095},"goField":"LocalhostProfile *string"},
+    {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\"","goField":"Type AppArmorProfileType"},
   ]}
 - {"name":"k8s.io/api/core/v1.AttachedVolume","type":"object","fields":[
-    {"name":"devicePath","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"devicePath","type":"string","required":true,"writes":"\"\"","goField":"DevicePath string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name UniqueVolumeName"},
   ]}
 - {"name":"k8s.io/api/core/v1.AzureDiskVolumeSource","type":"object","fields":[
-    {"name":"cachingMode","type":"string","limits":{"enum":["None","ReadOnly","ReadWrite"]},"default":"\"ReadWrite\""},
-    {"name":"diskName","type":"string","required":true,"writes":"\"\""},
-    {"name":"diskURI","type":"string","required":true,"writes":"\"\""},
-    {"name":"fsType","type":"string","default":"\"ext4\""},
-    {"name":"kind","type":"string","limits":{"enum":["Dedicated","Managed","Shared"]},"default":"\"Shared\""},
-    {"name":"readOnly","type":"boolean","default":"false"},
+    {"name":"cachingMode","type":"string","limits":{"enum":["None","ReadOnly","ReadWrite"]},"default":"\"ReadWrite\"","goField":"CachingMode *AzureDataDiskCachingMode"},
+    {"name":"diskName","type":"string","required":true,"writes":"\"\"","goField":"DiskName string"},
+    {"name":"diskURI","type":"string","required":true,"writes":"\"\"","goField":"DataDiskURI string"},
+    {"name":"fsType","type":"string","default":"\"ext4\"","goField":"FSType *string"},
+    {"name":"kind","type":"string","limits":{"enum":["Dedicated","Managed","Shared"]},"default":"\"Shared\"","goField":"Kind *AzureDataDiskKind"},
+    {"name":"readOnly","type":"boolean","default":"false","goField":"ReadOnly *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.AzureFilePersistentVolumeSource","type":"object","fields":[
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretName","type":"string","required":true,"writes":"\"\""},
-    {"name":"secretNamespace","type":"string","limits":{"minLength":1},"writes":"null"},
-    {"name":"shareName","type":"string","required":true,"writes":"\"\""},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretName","type":"string","required":true,"writes":"\"\"","goField":"SecretName string"},
+    {"name":"secretNamespace","type":"string","limits":{"minLength":1},"writes":"null","goField":"SecretNamespace *string"},
+    {"name":"shareName","type":"string","required":true,"writes":"\"\"","goField":"ShareName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.AzureFileVolumeSource","type":"object","fields":[
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretName","type":"string","required":true,"writes":"\"\""},
-    {"name":"shareName","type":"string","required":true,"writes":"\"\""},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretName","type":"string","required":true,"writes":"\"\"","goField":"SecretName string"},
+    {"name":"shareName","type":"string","required":true,"writes":"\"\"","goField":"ShareName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.CSIPersistentVolumeSource","type":"object","fields":[
-    {"name":"controllerExpandSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"controllerPublishSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"nodeExpandSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"nodePublishSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"nodeStageSecretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"volumeAttributes","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"volumeHandle","type":"string","required":true,"writes":"\"\""},
+    {"name":"controllerExpandSecretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"ControllerExpandSecretRef *SecretReference"},
+    {"name":"controllerPublishSecretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"ControllerPublishSecretRef *SecretReference"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"nodeExpandSecretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"NodeExpandSecretRef *SecretReference"},
+    {"name":"nodePublishSecretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"NodePublishSecretRef *SecretReference"},
+    {"name":"nodeStageSecretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"NodeStageSecretRef *SecretReference"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"volumeAttributes","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"VolumeAttributes map[string]string"},
+    {"name":"volumeHandle","type":"string","required":true,"writes":"\"\"","goField":"VolumeHandle string"},
   ]}
 - {"name":"k8s.io/api/core/v1.CSIVolumeSource","type":"object","fields":[
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"fsType","type":"string"},
-    {"name":"nodePublishSecretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
-    {"name":"readOnly","type":"boolean"},
-    {"name":"volumeAttributes","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"fsType","type":"string","goField":"FSType *string"},
+    {"name":"nodePublishSecretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","goField":"NodePublishSecretRef *LocalObjectReference"},
+    {"name":"readOnly","type":"boolean","goField":"ReadOnly *bool"},
+    {"name":"volumeAttributes","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"VolumeAttributes map[string]string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Capabilities","type":"object","fields":[
-    {"name":"add","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"drop","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"add","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Add []Capability"},
+    {"name":"drop","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Drop []Capability"},
   ]}
 - {"name":"k8s.io/api/core/v1.CephFSPersistentVolumeSource","type":"object","fields":[
-    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretFile","type":"string","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"user","type":"string","go":"drops-zero"},
+    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"Monitors []string"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretFile","type":"string","go":"drops-zero","goField":"SecretFile string"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"SecretRef *SecretReference"},
+    {"name":"user","type":"string","go":"drops-zero","goField":"User string"},
   ]}
 - {"name":"k8s.io/api/core/v1.CephFSVolumeSource","type":"object","fields":[
-    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretFile","type":"string","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
-    {"name":"user","type":"string","go":"drops-zero"},
+    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"Monitors []string"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretFile","type":"string","go":"drops-zero","goField":"SecretFile string"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","goField":"SecretRef *LocalObjectReference"},
+    {"name":"user","type":"string","go":"drops-zero","goField":"User string"},
   ]}
 - {"name":"k8s.io/api/core/v1.CinderPersistentVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"volumeID","type":"string","required":true,"writes":"\"\""},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"SecretRef *SecretReference"},
+    {"name":"volumeID","type":"string","required":true,"writes":"\"\"","goField":"VolumeID string"},
   ]}
 - {"name":"k8s.io/api/core/v1.CinderVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
-    {"name":"volumeID","type":"string","required":true,"writes":"\"\""},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","goField":"SecretRef *LocalObjectReference"},
+    {"name":"volumeID","type":"string","required":true,"writes":"\"\"","goField":"VolumeID string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ClientIPConfig","type":"object","fields":[
-    {"name":"timeoutSeconds","type":"integer","format":"int32"},
+    {"name":"timeoutSeconds","type":"integer","format":"int32","goField":"TimeoutSeconds *int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.ClusterTrustBundleProjection","type":"object","fields":[
-    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"name","type":"string"},
-    {"name":"optional","type":"boolean"},
-    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
-    {"name":"signerName","type":"string"},
-    {"name":"user","type":"integer","unchecked":true},
+    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"LabelSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"name","type":"string","goField":"Name *string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"signerName","type":"string","goField":"SignerName *string"},
+    {"name":"user","type":"integer","unchecked":true,"goField":"User *int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMap","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"binaryData","type":"object","values":{"type":"string","format":"byte"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
-    {"name":"data","type":"object","values":{"type":"string"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
-    {"name":"immutable","type":"boolean"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"binaryData","type":"object","values":{"type":"string","format":"byte"},"limits":{"keyFormat":"config-key"},"go":"drops-zero","goField":"BinaryData map[string][]byte"},
+    {"name":"data","type":"object","values":{"type":"string"},"limits":{"keyFormat":"config-key"},"go":"drops-zero","goField":"Data map[string]string"},
+    {"name":"immutable","type":"boolean","goField":"Immutable *bool"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapEnvSource","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","format":"config-key","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"key","type":"string","format":"config-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapNodeConfigSource","type":"object","fields":[
-    {"name":"kubeletConfigKey","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceVersion","type":"string","go":"drops-zero"},
-    {"name":"uid","type":"string","go":"drops-zero"},
+    {"name":"kubeletConfigKey","type":"string","required":true,"writes":"\"\"","goField":"KubeletConfigKey string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
+    {"name":"resourceVersion","type":"string","go":"drops-zero","goField":"ResourceVersion string"},
+    {"name":"uid","type":"string","go":"drops-zero","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapProjection","type":"object","fields":[
-    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero","goField":"Items []KeyToPath"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.ConfigMapVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
-    {"name":"defaultUser","type":"integer","unchecked":true},
-    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511},"goField":"DefaultMode *int32"},
+    {"name":"defaultUser","type":"integer","unchecked":true,"goField":"DefaultUser *int64"},
+    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero","goField":"Items []KeyToPath"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.Container","type":"object","fields":[
-    {"name":"args","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"command","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"env","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvVar"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"envFrom","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvFromSource"},"go":"drops-zero"},
-    {"name":"image","type":"string","required":true,"go":"drops-zero"},
-    {"name":"imagePullPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"go":"drops-zero"},
-    {"name":"lifecycle","ref":"k8s.io/api/core/v1.Lifecycle"},
-    {"name":"livenessProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerPort"},"listType":"map","listKeys":["containerPort","protocol"],"go":"drops-zero"},
-    {"name":"readinessProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"resizePolicy","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerResizePolicy"},"listType":"map","listKeys":["resourceName"],"unique":true,"go":"drops-zero"},
-    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","writes":"{}"},
-    {"name":"restartPolicy","type":"string","limits":{"enum":["Always","Never","OnFailure"]}},
-    {"name":"restartPolicyRules","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerRestartRule"},"limits":{"maxItems":20},"go":"drops-zero"},
-    {"name":"securityContext","ref":"k8s.io/api/core/v1.SecurityContext"},
-    {"name":"startupProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"stdin","type":"boolean","go":"drops-zero"},
-    {"name":"stdinOnce","type":"boolean","go":"drops-zero"},
-    {"name":"terminationMessagePath","type":"string","go":"drops-zero"},
-    {"name":"terminationMessagePolicy","type":"string","limits":{"enum":["FallbackToLogsOnError","File"]},"go":"drops-zero"},
-    {"name":"tty","type":"boolean","go":"drops-zero"},
-    {"name":"volumeDevices","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeDevice"},"listType":"map","listKeys":["devicePath"],"unique":true,"go":"drops-zero"},
-    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMount"},"listType":"map","listKeys":["mountPath"],"unique":true,"go":"drops-zero"},
-    {"name":"workingDir","type":"string","go":"drops-zero"},
+    {"name":"args","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Args []string"},
+    {"name":"command","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Command []string"},
+    {"name":"env","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvVar"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Env []EnvVar"},
+    {"name":"envFrom","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvFromSource"},"go":"drops-zero","goField":"EnvFrom []EnvFromSource"},
+    {"name":"image","type":"string","required":true,"go":"drops-zero","goField":"Image string"},
+    {"name":"imagePullPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"go":"drops-zero","goField":"ImagePullPolicy PullPolicy"},
+    {"name":"lifecycle","ref":"k8s.io/api/core/v1.Lifecycle","goField":"Lifecycle *Lifecycle"},
+    {"name":"livenessProbe","ref":"k8s.io/api/core/v1.Probe","goField":"LivenessProbe *Probe"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerPort"},"listType":"map","listKeys":["containerPort","protocol"],"go":"drops-zero","goField":"Ports []ContainerPort"},
+    {"name":"readinessProbe","ref":"k8s.io/api/core/v1.Probe","goField":"ReadinessProbe *Probe"},
+    {"name":"resizePolicy","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerResizePolicy"},"listType":"map","listKeys":["resourceName"],"unique":true,"go":"drops-zero","goField":"ResizePolicy []ContainerResizePolicy"},
+    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","writes":"{}","goField":"Resources ResourceRequirements"},
+    {"name":"restartPolicy","type":"string","limits":{"enum":["Always","Never","OnFailure"]},"goField":"RestartPolicy *ContainerRestartPolicy"},
+    {"name":"restartPolicyRules","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerRestartRule"},"limits":{"maxItems":20},"go":"drops-zero","goField":"RestartPolicyRules []ContainerRestartRule"},
+    {"name":"securityContext","ref":"k8s.io/api/core/v1.SecurityContext","goField":"SecurityContext *SecurityContext"},
+    {"name":"startupProbe","ref":"k8s.io/api/core/v1.Probe","goField":"StartupProbe *Probe"},
+    {"name":"stdin","type":"boolean","go":"drops-zero","goField":"Stdin bool"},
+    {"name":"stdinOnce","type":"boolean","go":"drops-zero","goField":"StdinOnce bool"},
+    {"name":"terminationMessagePath","type":"string","go":"drops-zero","goField":"TerminationMessagePath string"},
+    {"name":"terminationMessagePolicy","type":"string","limits":{"enum":["FallbackToLogsOnError","File"]},"go":"drops-zero","goField":"TerminationMessagePolicy TerminationMessagePolicy"},
+    {"name":"tty","type":"boolean","go":"drops-zero","goField":"TTY bool"},
+    {"name":"volumeDevices","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeDevice"},"listType":"map","listKeys":["devicePath"],"unique":true,"go":"drops-zero","goField":"VolumeDevices []VolumeDevice"},
+    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMount"},"listType":"map","listKeys":["mountPath"],"unique":true,"go":"drops-zero","goField":"VolumeMounts []VolumeMount"},
+    {"name":"workingDir","type":"string","go":"drops-zero","goField":"WorkingDir string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerExtendedResourceRequest","type":"object","fields":[
-    {"name":"containerName","type":"string","required":true,"writes":"\"\""},
-    {"name":"requestName","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceName","type":"string","required":true,"writes":"\"\""},
+    {"name":"containerName","type":"string","required":true,"writes":"\"\"","goField":"ContainerName string"},
+    {"name":"requestName","type":"string","required":true,"writes":"\"\"","goField":"RequestName string"},
+    {"name":"resourceName","type":"string","required":true,"writes":"\"\"","goField":"ResourceName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerImage","type":"object","fields":[
-    {"name":"names","type":"array","items":{"type":"string"},"writes":"null"},
-    {"name":"sizeBytes","type":"integer","go":"drops-zero"},
+    {"name":"names","type":"array","items":{"type":"string"},"writes":"null","goField":"Names []string"},
+    {"name":"sizeBytes","type":"integer","go":"drops-zero","goField":"SizeBytes int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerPort","type":"object","fields":[
-    {"name":"containerPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
-    {"name":"hostIP","type":"string","go":"drops-zero"},
-    {"name":"hostPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
-    {"name":"name","type":"string","format":"port-name","go":"drops-zero"},
-    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"default":"\"TCP\"","go":"drops-zero"},
+    {"name":"containerPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"ContainerPort int32"},
+    {"name":"hostIP","type":"string","go":"drops-zero","goField":"HostIP string"},
+    {"name":"hostPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero","goField":"HostPort int32"},
+    {"name":"name","type":"string","format":"port-name","go":"drops-zero","goField":"Name string"},
+    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"default":"\"TCP\"","go":"drops-zero","goField":"Protocol Protocol"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerResizePolicy","type":"object","fields":[
-    {"name":"resourceName","type":"string","limits":{"enum":["cpu","memory"]},"required":true,"writes":"\"\""},
-    {"name":"restartPolicy","type":"string","limits":{"enum":["NotRequired","RestartContainer"]},"required":true,"writes":"\"\""},
+    {"name":"resourceName","type":"string","limits":{"enum":["cpu","memory"]},"required":true,"writes":"\"\"","goField":"ResourceName ResourceName"},
+    {"name":"restartPolicy","type":"string","limits":{"enum":["NotRequired","RestartContainer"]},"required":true,"writes":"\"\"","goField":"RestartPolicy ResourceResizeRestartPolicy"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerRestartRule","type":"object","fields":[
-    {"name":"action","type":"string","limits":{"enum":["Restart","RestartAllContainers"]},"required":true,"go":"drops-zero"},
-    {"name":"exitCodes","ref":"k8s.io/api/core/v1.ContainerRestartRuleOnExitCodes","required":true},
+    {"name":"action","type":"string","limits":{"enum":["Restart","RestartAllContainers"]},"required":true,"go":"drops-zero","goField":"Action ContainerRestartRuleAction"},
+    {"name":"exitCodes","ref":"k8s.io/api/core/v1.ContainerRestartRuleOnExitCodes","required":true,"goField":"ExitCodes *ContainerRestartRuleOnExitCodes"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerRestartRuleOnExitCodes","type":"object","fields":[
-    {"name":"operator","type":"string","limits":{"enum":["In","NotIn"]},"required":true,"go":"drops-zero"},
-    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","limits":{"maxItems":255},"go":"drops-zero"},
+    {"name":"operator","type":"string","limits":{"enum":["In","NotIn"]},"required":true,"go":"drops-zero","goField":"Operator ContainerRestartRuleOnExitCodesOperator"},
+    {"name":"values","type":"array","items":{"type":"integer","format":"int32"},"listType":"set","limits":{"maxItems":255},"go":"drops-zero","goField":"Values []int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerState","type":"object","fields":[
-    {"name":"running","ref":"k8s.io/api/core/v1.ContainerStateRunning"},
-    {"name":"terminated","ref":"k8s.io/api/core/v1.ContainerStateTerminated"},
-    {"name":"waiting","ref":"k8s.io/api/core/v1.ContainerStateWaiting"},
+    {"name":"running","ref":"k8s.io/api/core/v1.ContainerStateRunning","goField":"Running *ContainerStateRunning"},
+    {"name":"terminated","ref":"k8s.io/api/core/v1.ContainerStateTerminated","goField":"Terminated *ContainerStateTerminated"},
+    {"name":"waiting","ref":"k8s.io/api/core/v1.ContainerStateWaiting","goField":"Waiting *ContainerStateWaiting"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerStateRunning","type":"object","fields":[
-    {"name":"startedAt","type":"string","format":"date-time","writes":"null"},
+    {"name":"startedAt","type":"string","format":"date-time","writes":"null","goField":"StartedAt k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerStateTerminated","type":"object","fields":[
-    {"name":"containerID","type":"string","go":"drops-zero"},
-    {"name":"exitCode","type":"integer","format":"int32","writes":"0"},
-    {"name":"finishedAt","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"signal","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"startedAt","type":"string","format":"date-time","writes":"null"},
+    {"name":"containerID","type":"string","go":"drops-zero","goField":"ContainerID string"},
+    {"name":"exitCode","type":"integer","format":"int32","writes":"0","goField":"ExitCode int32"},
+    {"name":"finishedAt","type":"string","format":"date-time","writes":"null","goField":"FinishedAt k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"signal","type":"integer","format":"int32","go":"drops-zero","goField":"Signal int32"},
+    {"name":"startedAt","type":"string","format":"date-time","writes":"null","goField":"StartedAt k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerStateWaiting","type":"object","fields":[
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerStatus","type":"object","fields":[
-    {"name":"allocatedResources","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"allocatedResourcesStatus","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"containerID","type":"string","go":"drops-zero"},
-    {"name":"image","type":"string","required":true,"writes":"\"\""},
-    {"name":"imageID","type":"string","required":true,"writes":"\"\""},
-    {"name":"lastState","ref":"k8s.io/api/core/v1.ContainerState","writes":"{}"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"ready","type":"boolean","writes":"false"},
-    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements"},
-    {"name":"restartCount","type":"integer","format":"int32","writes":"0"},
-    {"name":"started","type":"boolean"},
-    {"name":"state","ref":"k8s.io/api/core/v1.ContainerState","writes":"{}"},
-    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]},"unchecked":true},
-    {"name":"user","ref":"k8s.io/api/core/v1.ContainerUser"},
-    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMountStatus"},"listType":"map","listKeys":["mountPath"],"go":"drops-zero"},
+    {"name":"allocatedResources","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"AllocatedResources ResourceList"},
+    {"name":"allocatedResourcesStatus","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"AllocatedResourcesStatus []ResourceStatus"},
+    {"name":"containerID","type":"string","go":"drops-zero","goField":"ContainerID string"},
+    {"name":"image","type":"string","required":true,"writes":"\"\"","goField":"Image string"},
+    {"name":"imageID","type":"string","required":true,"writes":"\"\"","goField":"ImageID string"},
+    {"name":"lastState","ref":"k8s.io/api/core/v1.ContainerState","writes":"{}","goField":"LastTerminationState ContainerState"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"ready","type":"boolean","writes":"false","goField":"Ready bool"},
+    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","goField":"Resources *ResourceRequirements"},
+    {"name":"restartCount","type":"integer","format":"int32","writes":"0","goField":"RestartCount int32"},
+    {"name":"started","type":"boolean","goField":"Started *bool"},
+    {"name":"state","ref":"k8s.io/api/core/v1.ContainerState","writes":"{}","goField":"State ContainerState"},
+    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]},"unchecked":true,"goField":"StopSignal *Signal"},
+    {"name":"user","ref":"k8s.io/api/core/v1.ContainerUser","goField":"User *ContainerUser"},
+    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMountStatus"},"listType":"map","listKeys":["mountPath"],"go":"drops-zero","goField":"VolumeMounts []VolumeMountStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.ContainerUser","type":"object","fields":[
-    {"name":"linux","ref":"k8s.io/api/core/v1.LinuxContainerUser"},
+    {"name":"linux","ref":"k8s.io/api/core/v1.LinuxContainerUser","goField":"Linux *LinuxContainerUser"},
   ]}
 - {"name":"k8s.io/api/core/v1.DaemonEndpoint","type":"object","fields":[
-    {"name":"Port","type":"integer","format":"int32","writes":"0"},
+    {"name":"Port","type":"integer","format":"int32","writes":"0","goField":"Port int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.DownwardAPIProjection","type":"object","fields":[
-    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.DownwardAPIVolumeFile"},"go":"drops-zero"},
+    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.DownwardAPIVolumeFile"},"go":"drops-zero","goField":"Items []DownwardAPIVolumeFile"},
   ]}
 - {"name":"k8s.io/api/core/v1.DownwardAPIVolumeFile","type":"object","fields":[
-    {"name":"fieldRef","ref":"k8s.io/api/core/v1.ObjectFieldSelector"},
-    {"name":"mode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
-    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
-    {"name":"resourceFieldRef","ref":"k8s.io/api/core/v1.ResourceFieldSelector"},
-    {"name":"user","type":"integer","unchecked":true},
+    {"name":"fieldRef","ref":"k8s.io/api/core/v1.ObjectFieldSelector","goField":"FieldRef *ObjectFieldSelector"},
+    {"name":"mode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511},"goField":"Mode *int32"},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"resourceFieldRef","ref":"k8s.io/api/core/v1.ResourceFieldSelector","goField":"ResourceFieldRef *ResourceFieldSelector"},
+    {"name":"user","type":"integer","unchecked":true,"goField":"User *int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.DownwardAPIVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
-    {"name":"defaultUser","type":"integer","unchecked":true},
-    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.DownwardAPIVolumeFile"},"go":"drops-zero"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511},"goField":"DefaultMode *int32"},
+    {"name":"defaultUser","type":"integer","unchecked":true,"goField":"DefaultUser *int64"},
+    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.DownwardAPIVolumeFile"},"go":"drops-zero","goField":"Items []DownwardAPIVolumeFile"},
   ]}
 - {"name":"k8s.io/api/core/v1.EmptyDirVolumeSource","type":"object","fields":[
-    {"name":"medium","type":"string","go":"drops-zero"},
-    {"name":"mode","type":"integer","format":"int32","unchecked":true},
-    {"name":"sizeLimit","type":"int-or-string","format":"quantity"},
+    {"name":"medium","type":"string","go":"drops-zero","goField":"Medium StorageMedium"},
+    {"name":"mode","type":"integer","format":"int32","unchecked":true,"goField":"Mode *int32"},
+    {"name":"sizeLimit","type":"int-or-string","format":"quantity","goField":"SizeLimit *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/core/v1.EndpointAddress","type":"object","fields":[
-    {"name":"hostname","type":"string","format":"k8s-short-name","go":"drops-zero"},
-    {"name":"ip","type":"string","format":"ip","required":true,"writes":"\"\""},
-    {"name":"nodeName","type":"string","format":"k8s-long-name"},
-    {"name":"targetRef","ref":"k8s.io/api/core/v1.ObjectReference"},
+    {"name":"hostname","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Hostname string"},
+    {"name":"ip","type":"string","format":"ip","required":true,"writes":"\"\"","goField":"IP string"},
+    {"name":"nodeName","type":"string","format":"k8s-long-name","goField":"NodeName *string"},
+    {"name":"targetRef","ref":"k8s.io/api/core/v1.ObjectReference","goField":"TargetRef *ObjectReference"},
   ]}
 - {"name":"k8s.io/api/core/v1.EndpointPort","type":"object","fields":[
-    {"name":"appProtocol","type":"string","format":"k8s-label-key"},
-    {"name":"name","type":"string","format":"k8s-short-name","go":"drops-zero"},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
-    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"go":"drops-zero"},
+    {"name":"appProtocol","type":"string","format":"k8s-label-key","goField":"AppProtocol *string"},
+    {"name":"name","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Name string"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"Port int32"},
+    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"go":"drops-zero","goField":"Protocol Protocol"},
   ]}
 - {"name":"k8s.io/api/core/v1.EndpointSubset","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointAddress"},"go":"drops-zero"},
-    {"name":"notReadyAddresses","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointAddress"},"go":"drops-zero"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointPort"},"go":"drops-zero"},
+    {"name":"addresses","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointAddress"},"go":"drops-zero","goField":"Addresses []EndpointAddress"},
+    {"name":"notReadyAddresses","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointAddress"},"go":"drops-zero","goField":"NotReadyAddresses []EndpointAddress"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointPort"},"go":"drops-zero","goField":"Ports []EndpointPort"},
   ]}
 - {"name":"k8s.io/api/core/v1.Endpoints","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"subsets","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointSubset"},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"subsets","type":"array","items":{"ref":"k8s.io/api/core/v1.EndpointSubset"},"go":"drops-zero","goField":"Subsets []EndpointSubset"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvFromSource","type":"object","fields":[
-    {"name":"configMapRef","ref":"k8s.io/api/core/v1.ConfigMapEnvSource"},
-    {"name":"prefix","type":"string","format":"env-name","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretEnvSource"},
+    {"name":"configMapRef","ref":"k8s.io/api/core/v1.ConfigMapEnvSource","goField":"ConfigMapRef *ConfigMapEnvSource"},
+    {"name":"prefix","type":"string","format":"env-name","go":"drops-zero","goField":"Prefix string"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretEnvSource","goField":"SecretRef *SecretEnvSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvVar","type":"object","fields":[
-    {"name":"name","type":"string","format":"env-name","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","go":"drops-zero"},
-    {"name":"valueFrom","ref":"k8s.io/api/core/v1.EnvVarSource"},
+    {"name":"name","type":"string","format":"env-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
+    {"name":"valueFrom","ref":"k8s.io/api/core/v1.EnvVarSource","goField":"ValueFrom *EnvVarSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.EnvVarSource","type":"object","fields":[
-    {"name":"configMapKeyRef","ref":"k8s.io/api/core/v1.ConfigMapKeySelector"},
-    {"name":"fieldRef","ref":"k8s.io/api/core/v1.ObjectFieldSelector"},
-    {"name":"fileKeyRef","ref":"k8s.io/api/core/v1.FileKeySelector"},
-    {"name":"resourceFieldRef","ref":"k8s.io/api/core/v1.ResourceFieldSelector"},
-    {"name":"secretKeyRef","ref":"k8s.io/api/core/v1.SecretKeySelector"},
+    {"name":"configMapKeyRef","ref":"k8s.io/api/core/v1.ConfigMapKeySelector","goField":"ConfigMapKeyRef *ConfigMapKeySelector"},
+    {"name":"fieldRef","ref":"k8s.io/api/core/v1.ObjectFieldSelector","goField":"FieldRef *ObjectFieldSelector"},
+    {"name":"fileKeyRef","ref":"k8s.io/api/core/v1.FileKeySelector","goField":"FileKeyRef *FileKeySelector"},
+    {"name":"resourceFieldRef","ref":"k8s.io/api/core/v1.ResourceFieldSelector","goField":"ResourceFieldRef *ResourceFieldSelector"},
+    {"name":"secretKeyRef","ref":"k8s.io/api/core/v1.SecretKeySelector","goField":"SecretKeyRef *SecretKeySelector"},
   ]}
 - {"name":"k8s.io/api/core/v1.EphemeralContainer","type":"object","fields":[
-    {"name":"args","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"command","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"env","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvVar"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"envFrom","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvFromSource"},"go":"drops-zero"},
-    {"name":"image","type":"string","go":"drops-zero"},
-    {"name":"imagePullPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"go":"drops-zero"},
-    {"name":"lifecycle","ref":"k8s.io/api/core/v1.Lifecycle"},
-    {"name":"livenessProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerPort"},"listType":"map","listKeys":["containerPort","protocol"],"go":"drops-zero"},
-    {"name":"readinessProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"resizePolicy","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerResizePolicy"},"go":"drops-zero"},
-    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","writes":"{}"},
-    {"name":"restartPolicy","type":"string"},
-    {"name":"restartPolicyRules","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerRestartRule"},"go":"drops-zero"},
-    {"name":"securityContext","ref":"k8s.io/api/core/v1.SecurityContext"},
-    {"name":"startupProbe","ref":"k8s.io/api/core/v1.Probe"},
-    {"name":"stdin","type":"boolean","go":"drops-zero"},
-    {"name":"stdinOnce","type":"boolean","go":"drops-zero"},
-    {"name":"targetContainerName","type":"string","go":"drops-zero"},
-    {"name":"terminationMessagePath","type":"string","go":"drops-zero"},
-    {"name":"terminationMessagePolicy","type":"string","limits":{"enum":["FallbackToLogsOnError","File"]},"go":"drops-zero"},
-    {"name":"tty","type":"boolean","go":"drops-zero"},
-    {"name":"volumeDevices","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeDevice"},"listType":"map","listKeys":["devicePath"],"go":"drops-zero"},
-    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMount"},"listType":"map","listKeys":["mountPath"],"go":"drops-zero"},
-    {"name":"workingDir","type":"string","go":"drops-zero"},
+    {"name":"args","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Args []string"},
+    {"name":"command","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Command []string"},
+    {"name":"env","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvVar"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Env []EnvVar"},
+    {"name":"envFrom","type":"array","items":{"ref":"k8s.io/api/core/v1.EnvFromSource"},"go":"drops-zero","goField":"EnvFrom []EnvFromSource"},
+    {"name":"image","type":"string","go":"drops-zero","goField":"Image string"},
+    {"name":"imagePullPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"go":"drops-zero","goField":"ImagePullPolicy PullPolicy"},
+    {"name":"lifecycle","ref":"k8s.io/api/core/v1.Lifecycle","goField":"Lifecycle *Lifecycle"},
+    {"name":"livenessProbe","ref":"k8s.io/api/core/v1.Probe","goField":"LivenessProbe *Probe"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerPort"},"listType":"map","listKeys":["containerPort","protocol"],"go":"drops-zero","goField":"Ports []ContainerPort"},
+    {"name":"readinessProbe","ref":"k8s.io/api/core/v1.Probe","goField":"ReadinessProbe *Probe"},
+    {"name":"resizePolicy","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerResizePolicy"},"go":"drops-zero","goField":"ResizePolicy []ContainerResizePolicy"},
+    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","writes":"{}","goField":"Resources ResourceRequirements"},
+    {"name":"restartPolicy","type":"string","goField":"RestartPolicy *ContainerRestartPolicy"},
+    {"name":"restartPolicyRules","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerRestartRule"},"go":"drops-zero","goField":"RestartPolicyRules []ContainerRestartRule"},
+    {"name":"securityContext","ref":"k8s.io/api/core/v1.SecurityContext","goField":"SecurityContext *SecurityContext"},
+    {"name":"startupProbe","ref":"k8s.io/api/core/v1.Probe","goField":"StartupProbe *Probe"},
+    {"name":"stdin","type":"boolean","go":"drops-zero","goField":"Stdin bool"},
+    {"name":"stdinOnce","type":"boolean","go":"drops-zero","goField":"StdinOnce bool"},
+    {"name":"targetContainerName","type":"string","go":"drops-zero","goField":"TargetContainerName string"},
+    {"name":"terminationMessagePath","type":"string","go":"drops-zero","goField":"TerminationMessagePath string"},
+    {"name":"terminationMessagePolicy","type":"string","limits":{"enum":["FallbackToLogsOnError","File"]},"go":"drops-zero","goField":"TerminationMessagePolicy TerminationMessagePolicy"},
+    {"name":"tty","type":"boolean","go":"drops-zero","goField":"TTY bool"},
+    {"name":"volumeDevices","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeDevice"},"listType":"map","listKeys":["devicePath"],"go":"drops-zero","goField":"VolumeDevices []VolumeDevice"},
+    {"name":"volumeMounts","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeMount"},"listType":"map","listKeys":["mountPath"],"go":"drops-zero","goField":"VolumeMounts []VolumeMount"},
+    {"name":"workingDir","type":"string","go":"drops-zero","goField":"WorkingDir string"},
   ]}
 - {"name":"k8s.io/api/core/v1.EphemeralVolumeSource","type":"object","fields":[
-    {"name":"volumeClaimTemplate","ref":"k8s.io/api/core/v1.PersistentVolumeClaimTemplate","required":true},
+    {"name":"volumeClaimTemplate","ref":"k8s.io/api/core/v1.PersistentVolumeClaimTemplate","required":true,"goField":"VolumeClaimTemplate *PersistentVolumeClaimTemplate"},
   ]}
 - {"name":"k8s.io/api/core/v1.Event","type":"object","fields":[
-    {"name":"action","type":"string","go":"drops-zero"},
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"count","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"eventTime","type":"string","format":"micro-time","writes":"null"},
-    {"name":"firstTimestamp","type":"string","format":"date-time","writes":"null"},
-    {"name":"involvedObject","ref":"k8s.io/api/core/v1.ObjectReference","writes":"{}"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"lastTimestamp","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"related","ref":"k8s.io/api/core/v1.ObjectReference"},
-    {"name":"reportingComponent","type":"string","writes":"\"\""},
-    {"name":"reportingInstance","type":"string","writes":"\"\""},
-    {"name":"series","ref":"k8s.io/api/core/v1.EventSeries"},
-    {"name":"source","ref":"k8s.io/api/core/v1.EventSource","writes":"{}"},
-    {"name":"type","type":"string","go":"drops-zero"},
+    {"name":"action","type":"string","go":"drops-zero","goField":"Action string"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"count","type":"integer","format":"int32","go":"drops-zero","goField":"Count int32"},
+    {"name":"eventTime","type":"string","format":"micro-time","writes":"null","goField":"EventTime k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"firstTimestamp","type":"string","format":"date-time","writes":"null","goField":"FirstTimestamp k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"involvedObject","ref":"k8s.io/api/core/v1.ObjectReference","writes":"{}","goField":"InvolvedObject ObjectReference"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"lastTimestamp","type":"string","format":"date-time","writes":"null","goField":"LastTimestamp k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"related","ref":"k8s.io/api/core/v1.ObjectReference","goField":"Related *ObjectReference"},
+    {"name":"reportingComponent","type":"string","writes":"\"\"","goField":"ReportingController string"},
+    {"name":"reportingInstance","type":"string","writes":"\"\"","goField":"ReportingInstance string"},
+    {"name":"series","ref":"k8s.io/api/core/v1.EventSeries","goField":"Series *EventSeries"},
+    {"name":"source","ref":"k8s.io/api/core/v1.EventSource","writes":"{}","goField":"Source EventSource"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type string"},
   ]}
 - {"name":"k8s.io/api/core/v1.EventSeries","type":"object","fields":[
-    {"name":"count","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"lastObservedTime","type":"string","format":"micro-time","writes":"null"},
+    {"name":"count","type":"integer","format":"int32","go":"drops-zero","goField":"Count int32"},
+    {"name":"lastObservedTime","type":"string","format":"micro-time","writes":"null","goField":"LastObservedTime k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
   ]}
 - {"name":"k8s.io/api/core/v1.EventSource","type":"object","fields":[
-    {"name":"component","type":"string","go":"drops-zero"},
-    {"name":"host","type":"string","go":"drops-zero"},
+    {"name":"component","type":"string","go":"drops-zero","goField":"Component string"},
+    {"name":"host","type":"string","go":"drops-zero","goField":"Host string"},
   ]}
 - {"name":"k8s.io/api/core/v1.EvictionResponder","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\""},
-    {"name":"priority","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100000},"required":true,"writes":"null"},
+    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100000},"required":true,"writes":"null","goField":"Priority *int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.ExecAction","type":"object","fields":[
-    {"name":"command","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
+    {"name":"command","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero","goField":"Command []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.FCVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255}},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"targetWWNs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"wwids","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"goField":"Lun *int32"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"targetWWNs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"TargetWWNs []string"},
+    {"name":"wwids","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"WWIDs []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.FileKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","format":"env-name","required":true,"writes":"\"\""},
-    {"name":"optional","type":"boolean","default":"false"},
-    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
-    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"env-name","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"optional","type":"boolean","default":"false","goField":"Optional *bool"},
+    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"VolumeName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.FlexPersistentVolumeSource","type":"object","fields":[
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"options","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"options","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Options map[string]string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"SecretRef *SecretReference"},
   ]}
 - {"name":"k8s.io/api/core/v1.FlexVolumeSource","type":"object","fields":[
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"options","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"options","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Options map[string]string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","goField":"SecretRef *LocalObjectReference"},
   ]}
 - {"name":"k8s.io/api/core/v1.FlockerVolumeSource","type":"object","fields":[
-    {"name":"datasetName","type":"string","limits":{"pattern":"^[^/]*$"},"go":"drops-zero"},
-    {"name":"datasetUUID","type":"string","go":"drops-zero"},
+    {"name":"datasetName","type":"string","limits":{"pattern":"^[^/]*$"},"go":"drops-zero","goField":"DatasetName string"},
+    {"name":"datasetUUID","type":"string","go":"drops-zero","goField":"DatasetUUID string"},
   ]}
 - {"name":"k8s.io/api/core/v1.GCEPersistentDiskVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"go":"drops-zero"},
-    {"name":"pdName","type":"string","required":true,"writes":"\"\""},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"partition","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"go":"drops-zero","goField":"Partition int32"},
+    {"name":"pdName","type":"string","required":true,"writes":"\"\"","goField":"PDName string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.GRPCAction","type":"object","fields":[
-    {"name":"mode","type":"string","limits":{"enum":["Plaintext","TLS"]},"unchecked":true},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
-    {"name":"service","type":"string","default":"\"\"","writes":"null"},
+    {"name":"mode","type":"string","limits":{"enum":["Plaintext","TLS"]},"unchecked":true,"goField":"Mode *GRPCProbeMode"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"Port int32"},
+    {"name":"service","type":"string","default":"\"\"","writes":"null","goField":"Service *string"},
   ]}
 - {"name":"k8s.io/api/core/v1.GitRepoVolumeSource","type":"object","fields":[
-    {"name":"directory","type":"string","format":"descending-path","go":"drops-zero"},
-    {"name":"repository","type":"string","required":true,"writes":"\"\""},
-    {"name":"revision","type":"string","go":"drops-zero"},
+    {"name":"directory","type":"string","format":"descending-path","go":"drops-zero","goField":"Directory string"},
+    {"name":"repository","type":"string","required":true,"writes":"\"\"","goField":"Repository string"},
+    {"name":"revision","type":"string","go":"drops-zero","goField":"Revision string"},
   ]}
 - {"name":"k8s.io/api/core/v1.GlusterfsPersistentVolumeSource","type":"object","fields":[
-    {"name":"endpoints","type":"string","required":true,"writes":"\"\""},
-    {"name":"endpointsNamespace","type":"string","format":"k8s-short-name"},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
+    {"name":"endpoints","type":"string","required":true,"writes":"\"\"","goField":"EndpointsName string"},
+    {"name":"endpointsNamespace","type":"string","format":"k8s-short-name","goField":"EndpointsNamespace *string"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.GlusterfsVolumeSource","type":"object","fields":[
-    {"name":"endpoints","type":"string","required":true,"writes":"\"\""},
-    {"name":"path","type":"string","required":true,"writes":"\"\""},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
+    {"name":"endpoints","type":"string","required":true,"writes":"\"\"","goField":"EndpointsName string"},
+    {"name":"path","type":"string","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.HTTPGetAction","type":"object","fields":[
-    {"name":"host","type":"string","go":"drops-zero"},
-    {"name":"httpHeaders","type":"array","items":{"ref":"k8s.io/api/core/v1.HTTPHeader"},"go":"drops-zero"},
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
-    {"name":"protocol","type":"string","limits":{"enum":["HTTP1","HTTP2"]},"unchecked":true},
-    {"name":"scheme","type":"string","limits":{"enum":["HTTP","HTTPS"]},"go":"drops-zero"},
+    {"name":"host","type":"string","go":"drops-zero","goField":"Host string"},
+    {"name":"httpHeaders","type":"array","items":{"ref":"k8s.io/api/core/v1.HTTPHeader"},"go":"drops-zero","goField":"HTTPHeaders []HTTPHeader"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"Port k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
+    {"name":"protocol","type":"string","limits":{"enum":["HTTP1","HTTP2"]},"unchecked":true,"goField":"Protocol *HTTPProtocol"},
+    {"name":"scheme","type":"string","limits":{"enum":["HTTP","HTTPS"]},"go":"drops-zero","goField":"Scheme URIScheme"},
   ]}
 - {"name":"k8s.io/api/core/v1.HTTPHeader","type":"object","fields":[
-    {"name":"name","type":"string","format":"header-name","required":true,"writes":"\"\""},
-    {"name":"value","type":"string","writes":"\"\""},
+    {"name":"name","type":"string","format":"header-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"value","type":"string","writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/core/v1.HostAlias","type":"object","fields":[
-    {"name":"hostnames","type":"array","items":{"type":"string","format":"k8s-long-name"},"go":"drops-zero"},
-    {"name":"ip","type":"string","format":"ip","required":true,"writes":"\"\""},
+    {"name":"hostnames","type":"array","items":{"type":"string","format":"k8s-long-name"},"go":"drops-zero","goField":"Hostnames []string"},
+    {"name":"ip","type":"string","format":"ip","required":true,"writes":"\"\"","goField":"IP string"},
   ]}
 - {"name":"k8s.io/api/core/v1.HostIP","type":"object","fields":[
-    {"name":"ip","type":"string","required":true,"writes":"\"\""},
+    {"name":"ip","type":"string","required":true,"writes":"\"\"","goField":"IP string"},
   ]}
 - {"name":"k8s.io/api/core/v1.HostPathVolumeSource","type":"object","fields":[
-    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"enum":["","BlockDevice","CharDevice","Directory","DirectoryOrCreate","File","FileOrCreate","Socket"]}},
+    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"type","type":"string","limits":{"enum":["","BlockDevice","CharDevice","Directory","DirectoryOrCreate","File","FileOrCreate","Socket"]},"goField":"Type *HostPathType"},
   ]}
 - {"name":"k8s.io/api/core/v1.ISCSIPersistentVolumeSource","type":"object","fields":[
-    {"name":"chapAuthDiscovery","type":"boolean","go":"drops-zero"},
-    {"name":"chapAuthSession","type":"boolean","go":"drops-zero"},
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"initiatorName","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"}},
-    {"name":"iqn","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"required":true,"writes":"\"\""},
-    {"name":"iscsiInterface","type":"string","default":"\"default\"","go":"drops-zero"},
-    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"writes":"0"},
-    {"name":"portals","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"targetPortal","type":"string","required":true,"writes":"\"\""},
+    {"name":"chapAuthDiscovery","type":"boolean","go":"drops-zero","goField":"DiscoveryCHAPAuth bool"},
+    {"name":"chapAuthSession","type":"boolean","go":"drops-zero","goField":"SessionCHAPAuth bool"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"initiatorName","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"goField":"InitiatorName *string"},
+    {"name":"iqn","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"required":true,"writes":"\"\"","goField":"IQN string"},
+    {"name":"iscsiInterface","type":"string","default":"\"default\"","go":"drops-zero","goField":"ISCSIInterface string"},
+    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"writes":"0","goField":"Lun int32"},
+    {"name":"portals","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Portals []string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"SecretRef *SecretReference"},
+    {"name":"targetPortal","type":"string","required":true,"writes":"\"\"","goField":"TargetPortal string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ISCSIVolumeSource","type":"object","fields":[
-    {"name":"chapAuthDiscovery","type":"boolean","go":"drops-zero"},
-    {"name":"chapAuthSession","type":"boolean","go":"drops-zero"},
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"initiatorName","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"}},
-    {"name":"iqn","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"required":true,"writes":"\"\""},
-    {"name":"iscsiInterface","type":"string","default":"\"default\"","go":"drops-zero"},
-    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"writes":"0"},
-    {"name":"portals","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
-    {"name":"targetPortal","type":"string","required":true,"writes":"\"\""},
+    {"name":"chapAuthDiscovery","type":"boolean","go":"drops-zero","goField":"DiscoveryCHAPAuth bool"},
+    {"name":"chapAuthSession","type":"boolean","go":"drops-zero","goField":"SessionCHAPAuth bool"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"initiatorName","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"goField":"InitiatorName *string"},
+    {"name":"iqn","type":"string","limits":{"pattern":"^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:]\\-.]+:[^,;*&$|\\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$"},"required":true,"writes":"\"\"","goField":"IQN string"},
+    {"name":"iscsiInterface","type":"string","default":"\"default\"","go":"drops-zero","goField":"ISCSIInterface string"},
+    {"name":"lun","type":"integer","format":"int32","limits":{"minimum":0,"maximum":255},"writes":"0","goField":"Lun int32"},
+    {"name":"portals","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Portals []string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","goField":"SecretRef *LocalObjectReference"},
+    {"name":"targetPortal","type":"string","required":true,"writes":"\"\"","goField":"TargetPortal string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ImageVolumeSource","type":"object","fields":[
-    {"name":"pullPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"go":"drops-zero"},
-    {"name":"reference","type":"string","go":"drops-zero"},
+    {"name":"pullPolicy","type":"string","limits":{"enum":["Always","IfNotPresent","Never"]},"go":"drops-zero","goField":"PullPolicy PullPolicy"},
+    {"name":"reference","type":"string","go":"drops-zero","goField":"Reference string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ImageVolumeStatus","type":"object","fields":[
-    {"name":"imageRef","type":"string","required":true,"go":"drops-zero"},
+    {"name":"imageRef","type":"string","required":true,"go":"drops-zero","goField":"ImageRef string"},
   ]}
 - {"name":"k8s.io/api/core/v1.KeyToPath","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"mode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
-    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
-    {"name":"user","type":"integer","unchecked":true},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"mode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511},"goField":"Mode *int32"},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"user","type":"integer","unchecked":true,"goField":"User *int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.Lifecycle","type":"object","fields":[
-    {"name":"postStart","ref":"k8s.io/api/core/v1.LifecycleHandler"},
-    {"name":"preStop","ref":"k8s.io/api/core/v1.LifecycleHandler"},
-    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]},"unchecked":true},
+    {"name":"postStart","ref":"k8s.io/api/core/v1.LifecycleHandler","goField":"PostStart *LifecycleHandler"},
+    {"name":"preStop","ref":"k8s.io/api/core/v1.LifecycleHandler","goField":"PreStop *LifecycleHandler"},
+    {"name":"stopSignal","type":"string","limits":{"enum":["SIGABRT","SIGALRM","SIGBUS","SIGCHLD","SIGCLD","SIGCONT","SIGFPE","SIGHUP","SIGILL","SIGINT","SIGIO","SIGIOT","SIGKILL","SIGPIPE","SIGPOLL","SIGPROF","SIGPWR","SIGQUIT","SIGRTMAX","SIGRTMAX-1","SIGRTMAX-10","SIGRTMAX-11","SIGRTMAX-12","SIGRTMAX-13","SIGRTMAX-14","SIGRTMAX-2","SIGRTMAX-3","SIGRTMAX-4","SIGRTMAX-5","SIGRTMAX-6","SIGRTMAX-7","SIGRTMAX-8","SIGRTMAX-9","SIGRTMIN","SIGRTMIN+1","SIGRTMIN+10","SIGRTMIN+11","SIGRTMIN+12","SIGRTMIN+13","SIGRTMIN+14","SIGRTMIN+15","SIGRTMIN+2","SIGRTMIN+3","SIGRTMIN+4","SIGRTMIN+5","SIGRTMIN+6","SIGRTMIN+7","SIGRTMIN+8","SIGRTMIN+9","SIGSEGV","SIGSTKFLT","SIGSTOP","SIGSYS","SIGTERM","SIGTRAP","SIGTSTP","SIGTTIN","SIGTTOU","SIGURG","SIGUSR1","SIGUSR2","SIGVTALRM","SIGWINCH","SIGXCPU","SIGXFSZ"]},"unchecked":true,"goField":"StopSignal *Signal"},
   ]}
 - {"name":"k8s.io/api/core/v1.LifecycleHandler","type":"object","fields":[
-    {"name":"exec","ref":"k8s.io/api/core/v1.ExecAction"},
-    {"name":"httpGet","ref":"k8s.io/api/core/v1.HTTPGetAction"},
-    {"name":"sleep","ref":"k8s.io/api/core/v1.SleepAction"},
-    {"name":"tcpSocket","ref":"k8s.io/api/core/v1.TCPSocketAction"},
+    {"name":"exec","ref":"k8s.io/api/core/v1.ExecAction","goField":"Exec *ExecAction"},
+    {"name":"httpGet","ref":"k8s.io/api/core/v1.HTTPGetAction","goField":"HTTPGet *HTTPGetAction"},
+    {"name":"sleep","ref":"k8s.io/api/core/v1.SleepAction","goField":"Sleep *SleepAction"},
+    {"name":"tcpSocket","ref":"k8s.io/api/core/v1.TCPSocketAction","goField":"TCPSocket *TCPSocketAction"},
   ]}
 - {"name":"k8s.io/api/core/v1.LimitRange","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.LimitRangeSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.LimitRangeSpec","writes":"{}","goField":"Spec LimitRangeSpec"},
   ]}
 - {"name":"k8s.io/api/core/v1.LimitRangeItem","type":"object","fields":[
-    {"name":"default","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"defaultRequest","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"max","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"maxLimitRequestRatio","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"min","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"type","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"default","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Default ResourceList"},
+    {"name":"defaultRequest","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"DefaultRequest ResourceList"},
+    {"name":"max","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Max ResourceList"},
+    {"name":"maxLimitRequestRatio","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"MaxLimitRequestRatio ResourceList"},
+    {"name":"min","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Min ResourceList"},
+    {"name":"type","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Type LimitType"},
   ]}
 - {"name":"k8s.io/api/core/v1.LimitRangeSpec","type":"object","fields":[
-    {"name":"limits","type":"array","items":{"ref":"k8s.io/api/core/v1.LimitRangeItem"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null"},
+    {"name":"limits","type":"array","items":{"ref":"k8s.io/api/core/v1.LimitRangeItem"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null","goField":"Limits []LimitRangeItem"},
   ]}
 - {"name":"k8s.io/api/core/v1.LinuxContainerUser","type":"object","fields":[
-    {"name":"gid","type":"integer","writes":"0"},
-    {"name":"supplementalGroups","type":"array","items":{"type":"integer"},"go":"drops-zero"},
-    {"name":"uid","type":"integer","writes":"0"},
+    {"name":"gid","type":"integer","writes":"0","goField":"GID int64"},
+    {"name":"supplementalGroups","type":"array","items":{"type":"integer"},"go":"drops-zero","goField":"SupplementalGroups []int64"},
+    {"name":"uid","type":"integer","writes":"0","goField":"UID int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.LoadBalancerIngress","type":"object","fields":[
-    {"name":"hostname","type":"string","go":"drops-zero"},
-    {"name":"ip","type":"string","go":"drops-zero"},
-    {"name":"ipMode","type":"string"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.PortStatus"},"go":"drops-zero"},
+    {"name":"hostname","type":"string","go":"drops-zero","goField":"Hostname string"},
+    {"name":"ip","type":"string","go":"drops-zero","goField":"IP string"},
+    {"name":"ipMode","type":"string","goField":"IPMode *LoadBalancerIPMode"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.PortStatus"},"go":"drops-zero","goField":"Ports []PortStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.LoadBalancerStatus","type":"object","fields":[
-    {"name":"ingress","type":"array","items":{"ref":"k8s.io/api/core/v1.LoadBalancerIngress"},"go":"drops-zero"},
+    {"name":"ingress","type":"array","items":{"ref":"k8s.io/api/core/v1.LoadBalancerIngress"},"go":"drops-zero","goField":"Ingress []LoadBalancerIngress"},
   ]}
 - {"name":"k8s.io/api/core/v1.LocalObjectReference","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.LocalVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string"},
-    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
+    {"name":"fsType","type":"string","goField":"FSType *string"},
+    {"name":"path","type":"string","format":"no-backsteps","required":true,"writes":"\"\"","goField":"Path string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ModifyVolumeStatus","type":"object","fields":[
-    {"name":"status","type":"string","limits":{"enum":["InProgress","Infeasible","Pending"]},"required":true,"writes":"\"\""},
-    {"name":"targetVolumeAttributesClassName","type":"string","go":"drops-zero"},
+    {"name":"status","type":"string","limits":{"enum":["InProgress","Infeasible","Pending"]},"required":true,"writes":"\"\"","goField":"Status PersistentVolumeClaimModifyVolumeStatus"},
+    {"name":"targetVolumeAttributesClassName","type":"string","go":"drops-zero","goField":"TargetVolumeAttributesClassName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.NFSVolumeSource","type":"object","fields":[
-    {"name":"path","type":"string","limits":{"pattern":"^/"},"required":true,"writes":"\"\""},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"server","type":"string","required":true,"writes":"\"\""},
+    {"name":"path","type":"string","limits":{"pattern":"^/"},"required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"server","type":"string","required":true,"writes":"\"\"","goField":"Server string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Namespace","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.NamespaceSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.NamespaceStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.NamespaceSpec","writes":"{}","goField":"Spec NamespaceSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.NamespaceStatus","unchecked":true,"writes":"{}","goField":"Status NamespaceStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.NamespaceCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type NamespaceConditionType"},
   ]}
 - {"name":"k8s.io/api/core/v1.NamespaceSpec","type":"object","fields":[
-    {"name":"finalizers","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
+    {"name":"finalizers","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero","goField":"Finalizers []FinalizerName"},
   ]}
 - {"name":"k8s.io/api/core/v1.NamespaceStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.NamespaceCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"phase","type":"string","limits":{"enum":["Active","Terminating"]},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.NamespaceCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []NamespaceCondition"},
+    {"name":"phase","type":"string","limits":{"enum":["Active","Terminating"]},"go":"drops-zero","goField":"Phase NamespacePhase"},
   ]}
 - {"name":"k8s.io/api/core/v1.Node","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.NodeSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.NodeStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.NodeSpec","writes":"{}","goField":"Spec NodeSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.NodeStatus","unchecked":true,"writes":"{}","goField":"Status NodeStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeAddress","type":"object","fields":[
-    {"name":"address","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"address","type":"string","required":true,"writes":"\"\"","goField":"Address string"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type NodeAddressType"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeAffinity","type":"object","fields":[
-    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PreferredSchedulingTerm"},"go":"drops-zero"},
-    {"name":"requiredDuringSchedulingIgnoredDuringExecution","ref":"k8s.io/api/core/v1.NodeSelector"},
+    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PreferredSchedulingTerm"},"go":"drops-zero","goField":"PreferredDuringSchedulingIgnoredDuringExecution []PreferredSchedulingTerm"},
+    {"name":"requiredDuringSchedulingIgnoredDuringExecution","ref":"k8s.io/api/core/v1.NodeSelector","goField":"RequiredDuringSchedulingIgnoredDuringExecution *NodeSelector"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeAllocatableMappedResources","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"quantity","type":"int-or-string","format":"quantity","required":true,"writes":"null"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name ResourceName"},
+    {"name":"quantity","type":"int-or-string","format":"quantity","required":true,"writes":"null","goField":"Quantity *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeAllocatableOverheadResources","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"perContainer","type":"int-or-string","format":"quantity"},
-    {"name":"perPod","type":"int-or-string","format":"quantity"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name ResourceName"},
+    {"name":"perContainer","type":"int-or-string","format":"quantity","goField":"PerContainer *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"perPod","type":"int-or-string","format":"quantity","goField":"PerPod *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeAllocatableResourceClaimStatus","type":"object","fields":[
-    {"name":"containers","type":"array","items":{"type":"string"},"listType":"set","unique":true,"go":"drops-zero"},
-    {"name":"mapping","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableMappedResources"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
-    {"name":"overhead","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableOverheadResources"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
-    {"name":"resourceClaimName","type":"string","required":true,"writes":"\"\""},
+    {"name":"containers","type":"array","items":{"type":"string"},"listType":"set","unique":true,"go":"drops-zero","goField":"Containers []string"},
+    {"name":"mapping","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableMappedResources"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"Mapping []NodeAllocatableMappedResources"},
+    {"name":"overhead","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableOverheadResources"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"Overhead []NodeAllocatableOverheadResources"},
+    {"name":"resourceClaimName","type":"string","required":true,"writes":"\"\"","goField":"ResourceClaimName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeCondition","type":"object","fields":[
-    {"name":"lastHeartbeatTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastHeartbeatTime","type":"string","format":"date-time","writes":"null","goField":"LastHeartbeatTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type NodeConditionType"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeConfigSource","type":"object","fields":[
-    {"name":"configMap","ref":"k8s.io/api/core/v1.ConfigMapNodeConfigSource"},
+    {"name":"configMap","ref":"k8s.io/api/core/v1.ConfigMapNodeConfigSource","goField":"ConfigMap *ConfigMapNodeConfigSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeConfigStatus","type":"object","fields":[
-    {"name":"active","ref":"k8s.io/api/core/v1.NodeConfigSource"},
-    {"name":"assigned","ref":"k8s.io/api/core/v1.NodeConfigSource"},
-    {"name":"error","type":"string","go":"drops-zero"},
-    {"name":"lastKnownGood","ref":"k8s.io/api/core/v1.NodeConfigSource"},
+    {"name":"active","ref":"k8s.io/api/core/v1.NodeConfigSource","goField":"Active *NodeConfigSource"},
+    {"name":"assigned","ref":"k8s.io/api/core/v1.NodeConfigSource","goField":"Assigned *NodeConfigSource"},
+    {"name":"error","type":"string","go":"drops-zero","goField":"Error string"},
+    {"name":"lastKnownGood","ref":"k8s.io/api/core/v1.NodeConfigSource","goField":"LastKnownGood *NodeConfigSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeDaemonEndpoints","type":"object","fields":[
-    {"name":"kubeletEndpoint","ref":"k8s.io/api/core/v1.DaemonEndpoint","writes":"{}"},
+    {"name":"kubeletEndpoint","ref":"k8s.io/api/core/v1.DaemonEndpoint","writes":"{}","goField":"KubeletEndpoint DaemonEndpoint"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeFeatures","type":"object","fields":[
-    {"name":"supplementalGroupsPolicy","type":"boolean"},
+    {"name":"supplementalGroupsPolicy","type":"boolean","goField":"SupplementalGroupsPolicy *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodePodPreemptionPolicy","type":"object","fields":[
-    {"name":"disableResizePreemption","type":"array","items":{"type":"string","format":"k8s-label-key"},"listType":"set","unique":true,"limits":{"maxItems":20},"go":"drops-zero"},
+    {"name":"disableResizePreemption","type":"array","items":{"type":"string","format":"k8s-label-key"},"listType":"set","unique":true,"limits":{"maxItems":20},"go":"drops-zero","goField":"DisableResizePreemption []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeRuntimeHandler","type":"object","fields":[
-    {"name":"features","ref":"k8s.io/api/core/v1.NodeRuntimeHandlerFeatures"},
-    {"name":"name","type":"string","writes":"\"\""},
+    {"name":"features","ref":"k8s.io/api/core/v1.NodeRuntimeHandlerFeatures","goField":"Features *NodeRuntimeHandlerFeatures"},
+    {"name":"name","type":"string","writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeRuntimeHandlerFeatures","type":"object","fields":[
-    {"name":"recursiveReadOnlyMounts","type":"boolean"},
-    {"name":"userNamespaces","type":"boolean"},
+    {"name":"recursiveReadOnlyMounts","type":"boolean","goField":"RecursiveReadOnlyMounts *bool"},
+    {"name":"userNamespaces","type":"boolean","goField":"UserNamespaces *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSelector","type":"object","fields":[
-    {"name":"nodeSelectorTerms","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorTerm"},"required":true,"writes":"null"},
+    {"name":"nodeSelectorTerms","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorTerm"},"required":true,"writes":"null","goField":"NodeSelectorTerms []NodeSelectorTerm"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","Gt","In","Lt","NotIn"]},"required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","Gt","In","Lt","NotIn"]},"required":true,"writes":"\"\"","goField":"Operator NodeSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSelectorTerm","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchFields","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []NodeSelectorRequirement"},
+    {"name":"matchFields","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeSelectorRequirement"},"go":"drops-zero","goField":"MatchFields []NodeSelectorRequirement"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSpec","type":"object","fields":[
-    {"name":"configSource","ref":"k8s.io/api/core/v1.NodeConfigSource","unchecked":true},
-    {"name":"externalID","type":"string","go":"drops-zero"},
-    {"name":"podCIDR","type":"string","go":"drops-zero"},
-    {"name":"podCIDRs","type":"array","items":{"type":"string","format":"cidr"},"listType":"set","limits":{"maxItems":2},"go":"drops-zero"},
-    {"name":"podPreemptionPolicy","ref":"k8s.io/api/core/v1.NodePodPreemptionPolicy","unchecked":true},
-    {"name":"providerID","type":"string","go":"drops-zero"},
-    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/core/v1.Taint"},"go":"drops-zero"},
-    {"name":"unschedulable","type":"boolean","go":"drops-zero"},
+    {"name":"configSource","ref":"k8s.io/api/core/v1.NodeConfigSource","unchecked":true,"goField":"ConfigSource *NodeConfigSource"},
+    {"name":"externalID","type":"string","go":"drops-zero","goField":"DoNotUseExternalID string"},
+    {"name":"podCIDR","type":"string","go":"drops-zero","goField":"PodCIDR string"},
+    {"name":"podCIDRs","type":"array","items":{"type":"string","format":"cidr"},"listType":"set","limits":{"maxItems":2},"go":"drops-zero","goField":"PodCIDRs []string"},
+    {"name":"podPreemptionPolicy","ref":"k8s.io/api/core/v1.NodePodPreemptionPolicy","unchecked":true,"goField":"PodPreemptionPolicy *NodePodPreemptionPolicy"},
+    {"name":"providerID","type":"string","go":"drops-zero","goField":"ProviderID string"},
+    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/core/v1.Taint"},"go":"drops-zero","goField":"Taints []Taint"},
+    {"name":"unschedulable","type":"boolean","go":"drops-zero","goField":"Unschedulable bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeStatus","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAddress"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"allocatable","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"capacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"config","ref":"k8s.io/api/core/v1.NodeConfigStatus"},
-    {"name":"daemonEndpoints","ref":"k8s.io/api/core/v1.NodeDaemonEndpoints","writes":"{}"},
-    {"name":"declaredFeatures","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"features","ref":"k8s.io/api/core/v1.NodeFeatures"},
-    {"name":"images","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerImage"},"go":"drops-zero"},
-    {"name":"nodeInfo","ref":"k8s.io/api/core/v1.NodeSystemInfo","writes":"{}"},
-    {"name":"phase","type":"string","limits":{"enum":["Pending","Running","Terminated"]},"go":"drops-zero"},
-    {"name":"runtimeHandlers","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeRuntimeHandler"},"go":"drops-zero"},
-    {"name":"volumesAttached","type":"array","items":{"ref":"k8s.io/api/core/v1.AttachedVolume"},"go":"drops-zero"},
-    {"name":"volumesInUse","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"addresses","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAddress"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Addresses []NodeAddress"},
+    {"name":"allocatable","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Allocatable ResourceList"},
+    {"name":"capacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Capacity ResourceList"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []NodeCondition"},
+    {"name":"config","ref":"k8s.io/api/core/v1.NodeConfigStatus","goField":"Config *NodeConfigStatus"},
+    {"name":"daemonEndpoints","ref":"k8s.io/api/core/v1.NodeDaemonEndpoints","writes":"{}","goField":"DaemonEndpoints NodeDaemonEndpoints"},
+    {"name":"declaredFeatures","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DeclaredFeatures []string"},
+    {"name":"features","ref":"k8s.io/api/core/v1.NodeFeatures","goField":"Features *NodeFeatures"},
+    {"name":"images","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerImage"},"go":"drops-zero","goField":"Images []ContainerImage"},
+    {"name":"nodeInfo","ref":"k8s.io/api/core/v1.NodeSystemInfo","writes":"{}","goField":"NodeInfo NodeSystemInfo"},
+    {"name":"phase","type":"string","limits":{"enum":["Pending","Running","Terminated"]},"go":"drops-zero","goField":"Phase NodePhase"},
+    {"name":"runtimeHandlers","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeRuntimeHandler"},"go":"drops-zero","goField":"RuntimeHandlers []NodeRuntimeHandler"},
+    {"name":"volumesAttached","type":"array","items":{"ref":"k8s.io/api/core/v1.AttachedVolume"},"go":"drops-zero","goField":"VolumesAttached []AttachedVolume"},
+    {"name":"volumesInUse","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"VolumesInUse []UniqueVolumeName"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSwapStatus","type":"object","fields":[
-    {"name":"capacity","type":"integer"},
+    {"name":"capacity","type":"integer","goField":"Capacity *int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.NodeSystemInfo","type":"object","fields":[
-    {"name":"architecture","type":"string","required":true,"writes":"\"\""},
-    {"name":"bootID","type":"string","required":true,"writes":"\"\""},
-    {"name":"containerRuntimeVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"kernelVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"kubeProxyVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"kubeletVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"machineID","type":"string","required":true,"writes":"\"\""},
-    {"name":"operatingSystem","type":"string","required":true,"writes":"\"\""},
-    {"name":"osImage","type":"string","required":true,"writes":"\"\""},
-    {"name":"runningInUserNamespace","type":"boolean"},
-    {"name":"swap","ref":"k8s.io/api/core/v1.NodeSwapStatus"},
-    {"name":"systemUUID","type":"string","required":true,"writes":"\"\""},
+    {"name":"architecture","type":"string","required":true,"writes":"\"\"","goField":"Architecture string"},
+    {"name":"bootID","type":"string","required":true,"writes":"\"\"","goField":"BootID string"},
+    {"name":"containerRuntimeVersion","type":"string","required":true,"writes":"\"\"","goField":"ContainerRuntimeVersion string"},
+    {"name":"kernelVersion","type":"string","required":true,"writes":"\"\"","goField":"KernelVersion string"},
+    {"name":"kubeProxyVersion","type":"string","required":true,"writes":"\"\"","goField":"KubeProxyVersion string"},
+    {"name":"kubeletVersion","type":"string","required":true,"writes":"\"\"","goField":"KubeletVersion string"},
+    {"name":"machineID","type":"string","required":true,"writes":"\"\"","goField":"MachineID string"},
+    {"name":"operatingSystem","type":"string","required":true,"writes":"\"\"","goField":"OperatingSystem string"},
+    {"name":"osImage","type":"string","required":true,"writes":"\"\"","goField":"OSImage string"},
+    {"name":"runningInUserNamespace","type":"boolean","goField":"RunningInUserNamespace *bool"},
+    {"name":"swap","ref":"k8s.io/api/core/v1.NodeSwapStatus","goField":"Swap *NodeSwapStatus"},
+    {"name":"systemUUID","type":"string","required":true,"writes":"\"\"","goField":"SystemUUID string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ObjectFieldSelector","type":"object","fields":[
-    {"name":"apiVersion","type":"string","limits":{"enum":["v1"]},"go":"drops-zero"},
-    {"name":"fieldPath","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","limits":{"enum":["v1"]},"go":"drops-zero","goField":"APIVersion string"},
+    {"name":"fieldPath","type":"string","required":true,"writes":"\"\"","goField":"FieldPath string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ObjectReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"fieldPath","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"resourceVersion","type":"string","go":"drops-zero"},
-    {"name":"uid","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"fieldPath","type":"string","go":"drops-zero","goField":"FieldPath string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"resourceVersion","type":"string","go":"drops-zero","goField":"ResourceVersion string"},
+    {"name":"uid","type":"string","go":"drops-zero","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolume","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeSpec","writes":"{}","goField":"Spec PersistentVolumeSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeStatus","unchecked":true,"writes":"{}","goField":"Status PersistentVolumeStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaim","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeClaimStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","writes":"{}","goField":"Spec PersistentVolumeClaimSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.PersistentVolumeClaimStatus","unchecked":true,"writes":"{}","goField":"Status PersistentVolumeClaimStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimCondition","type":"object","fields":[
-    {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null","goField":"LastProbeTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type PersistentVolumeClaimConditionType"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","type":"object","fields":[
-    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"required":true,"go":"drops-zero"},
-    {"name":"dataSource","ref":"k8s.io/api/core/v1.TypedLocalObjectReference"},
-    {"name":"dataSourceRef","ref":"k8s.io/api/core/v1.TypedObjectReference"},
-    {"name":"resources","ref":"k8s.io/api/core/v1.VolumeResourceRequirements","writes":"{}"},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"storageClassName","type":"string"},
-    {"name":"volumeAttributesClassName","type":"string"},
-    {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]}},
-    {"name":"volumeName","type":"string","go":"drops-zero"},
+    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"required":true,"go":"drops-zero","goField":"AccessModes []PersistentVolumeAccessMode"},
+    {"name":"dataSource","ref":"k8s.io/api/core/v1.TypedLocalObjectReference","goField":"DataSource *TypedLocalObjectReference"},
+    {"name":"dataSourceRef","ref":"k8s.io/api/core/v1.TypedObjectReference","goField":"DataSourceRef *TypedObjectReference"},
+    {"name":"resources","ref":"k8s.io/api/core/v1.VolumeResourceRequirements","writes":"{}","goField":"Resources VolumeResourceRequirements"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"storageClassName","type":"string","goField":"StorageClassName *string"},
+    {"name":"volumeAttributesClassName","type":"string","goField":"VolumeAttributesClassName *string"},
+    {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]},"goField":"VolumeMode *PersistentVolumeMode"},
+    {"name":"volumeName","type":"string","go":"drops-zero","goField":"VolumeName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimStatus","type":"object","fields":[
-    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"go":"drops-zero"},
-    {"name":"allocatedResourceStatuses","type":"object","values":{"type":"string","limits":{"enum":["ControllerResizeInProgress","ControllerResizeInfeasible","NodeResizeInProgress","NodeResizeInfeasible","NodeResizePending"]}},"go":"drops-zero"},
-    {"name":"allocatedResources","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"capacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaimCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"currentVolumeAttributesClassName","type":"string"},
-    {"name":"healthStatus","ref":"k8s.io/api/core/v1.VolumeHealthStatus","unchecked":true},
-    {"name":"modifyVolumeStatus","ref":"k8s.io/api/core/v1.ModifyVolumeStatus"},
-    {"name":"phase","type":"string","limits":{"enum":["Bound","Lost","Pending"]},"go":"drops-zero"},
+    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"go":"drops-zero","goField":"AccessModes []PersistentVolumeAccessMode"},
+    {"name":"allocatedResourceStatuses","type":"object","values":{"type":"string","limits":{"enum":["ControllerResizeInProgress","ControllerResizeInfeasible","NodeResizeInProgress","NodeResizeInfeasible","NodeResizePending"]}},"go":"drops-zero","goField":"AllocatedResourceStatuses map[ResourceName]ClaimResourceStatus"},
+    {"name":"allocatedResources","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"AllocatedResources ResourceList"},
+    {"name":"capacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Capacity ResourceList"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.PersistentVolumeClaimCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []PersistentVolumeClaimCondition"},
+    {"name":"currentVolumeAttributesClassName","type":"string","goField":"CurrentVolumeAttributesClassName *string"},
+    {"name":"healthStatus","ref":"k8s.io/api/core/v1.VolumeHealthStatus","unchecked":true,"goField":"HealthStatus *VolumeHealthStatus"},
+    {"name":"modifyVolumeStatus","ref":"k8s.io/api/core/v1.ModifyVolumeStatus","goField":"ModifyVolumeStatus *ModifyVolumeStatus"},
+    {"name":"phase","type":"string","limits":{"enum":["Bound","Lost","Pending"]},"go":"drops-zero","goField":"Phase PersistentVolumeClaimPhase"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimTemplate","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","required":true,"writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.PersistentVolumeClaimSpec","required":true,"writes":"{}","goField":"Spec PersistentVolumeClaimSpec"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeClaimVolumeSource","type":"object","fields":[
-    {"name":"claimName","type":"string","required":true,"writes":"\"\""},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
+    {"name":"claimName","type":"string","required":true,"writes":"\"\"","goField":"ClaimName string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeSpec","type":"object","fields":[
-    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"required":true,"go":"drops-zero"},
-    {"name":"awsElasticBlockStore","ref":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource"},
-    {"name":"azureDisk","ref":"k8s.io/api/core/v1.AzureDiskVolumeSource"},
-    {"name":"azureFile","ref":"k8s.io/api/core/v1.AzureFilePersistentVolumeSource"},
-    {"name":"capacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"cephfs","ref":"k8s.io/api/core/v1.CephFSPersistentVolumeSource"},
-    {"name":"cinder","ref":"k8s.io/api/core/v1.CinderPersistentVolumeSource"},
-    {"name":"claimRef","ref":"k8s.io/api/core/v1.ObjectReference"},
-    {"name":"csi","ref":"k8s.io/api/core/v1.CSIPersistentVolumeSource"},
-    {"name":"fc","ref":"k8s.io/api/core/v1.FCVolumeSource"},
-    {"name":"flexVolume","ref":"k8s.io/api/core/v1.FlexPersistentVolumeSource"},
-    {"name":"flocker","ref":"k8s.io/api/core/v1.FlockerVolumeSource"},
-    {"name":"gcePersistentDisk","ref":"k8s.io/api/core/v1.GCEPersistentDiskVolumeSource"},
-    {"name":"glusterfs","ref":"k8s.io/api/core/v1.GlusterfsPersistentVolumeSource"},
-    {"name":"hostPath","ref":"k8s.io/api/core/v1.HostPathVolumeSource"},
-    {"name":"iscsi","ref":"k8s.io/api/core/v1.ISCSIPersistentVolumeSource"},
-    {"name":"local","ref":"k8s.io/api/core/v1.LocalVolumeSource"},
-    {"name":"mountOptions","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"nfs","ref":"k8s.io/api/core/v1.NFSVolumeSource"},
-    {"name":"nodeAffinity","ref":"k8s.io/api/core/v1.VolumeNodeAffinity"},
-    {"name":"persistentVolumeReclaimPolicy","type":"string","limits":{"enum":["Delete","Recycle","Retain"]},"go":"drops-zero"},
-    {"name":"photonPersistentDisk","ref":"k8s.io/api/core/v1.PhotonPersistentDiskVolumeSource"},
-    {"name":"portworxVolume","ref":"k8s.io/api/core/v1.PortworxVolumeSource"},
-    {"name":"quobyte","ref":"k8s.io/api/core/v1.QuobyteVolumeSource"},
-    {"name":"rbd","ref":"k8s.io/api/core/v1.RBDPersistentVolumeSource"},
-    {"name":"scaleIO","ref":"k8s.io/api/core/v1.ScaleIOPersistentVolumeSource"},
-    {"name":"storageClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"storageos","ref":"k8s.io/api/core/v1.StorageOSPersistentVolumeSource"},
-    {"name":"volumeAttributesClassName","type":"string","format":"k8s-long-name"},
-    {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]}},
-    {"name":"vsphereVolume","ref":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource"},
+    {"name":"accessModes","type":"array","items":{"type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},"required":true,"go":"drops-zero","goField":"AccessModes []PersistentVolumeAccessMode"},
+    {"name":"awsElasticBlockStore","ref":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource","goField":"AWSElasticBlockStore *AWSElasticBlockStoreVolumeSource"},
+    {"name":"azureDisk","ref":"k8s.io/api/core/v1.AzureDiskVolumeSource","goField":"AzureDisk *AzureDiskVolumeSource"},
+    {"name":"azureFile","ref":"k8s.io/api/core/v1.AzureFilePersistentVolumeSource","goField":"AzureFile *AzureFilePersistentVolumeSource"},
+    {"name":"capacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Capacity ResourceList"},
+    {"name":"cephfs","ref":"k8s.io/api/core/v1.CephFSPersistentVolumeSource","goField":"CephFS *CephFSPersistentVolumeSource"},
+    {"name":"cinder","ref":"k8s.io/api/core/v1.CinderPersistentVolumeSource","goField":"Cinder *CinderPersistentVolumeSource"},
+    {"name":"claimRef","ref":"k8s.io/api/core/v1.ObjectReference","goField":"ClaimRef *ObjectReference"},
+    {"name":"csi","ref":"k8s.io/api/core/v1.CSIPersistentVolumeSource","goField":"CSI *CSIPersistentVolumeSource"},
+    {"name":"fc","ref":"k8s.io/api/core/v1.FCVolumeSource","goField":"FC *FCVolumeSource"},
+    {"name":"flexVolume","ref":"k8s.io/api/core/v1.FlexPersistentVolumeSource","goField":"FlexVolume *FlexPersistentVolumeSource"},
+    {"name":"flocker","ref":"k8s.io/api/core/v1.FlockerVolumeSource","goField":"Flocker *FlockerVolumeSource"},
+    {"name":"gcePersistentDisk","ref":"k8s.io/api/core/v1.GCEPersistentDiskVolumeSource","goField":"GCEPersistentDisk *GCEPersistentDiskVolumeSource"},
+    {"name":"glusterfs","ref":"k8s.io/api/core/v1.GlusterfsPersistentVolumeSource","goField":"Glusterfs *GlusterfsPersistentVolumeSource"},
+    {"name":"hostPath","ref":"k8s.io/api/core/v1.HostPathVolumeSource","goField":"HostPath *HostPathVolumeSource"},
+    {"name":"iscsi","ref":"k8s.io/api/core/v1.ISCSIPersistentVolumeSource","goField":"ISCSI *ISCSIPersistentVolumeSource"},
+    {"name":"local","ref":"k8s.io/api/core/v1.LocalVolumeSource","goField":"Local *LocalVolumeSource"},
+    {"name":"mountOptions","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"MountOptions []string"},
+    {"name":"nfs","ref":"k8s.io/api/core/v1.NFSVolumeSource","goField":"NFS *NFSVolumeSource"},
+    {"name":"nodeAffinity","ref":"k8s.io/api/core/v1.VolumeNodeAffinity","goField":"NodeAffinity *VolumeNodeAffinity"},
+    {"name":"persistentVolumeReclaimPolicy","type":"string","limits":{"enum":["Delete","Recycle","Retain"]},"go":"drops-zero","goField":"PersistentVolumeReclaimPolicy PersistentVolumeReclaimPolicy"},
+    {"name":"photonPersistentDisk","ref":"k8s.io/api/core/v1.PhotonPersistentDiskVolumeSource","goField":"PhotonPersistentDisk *PhotonPersistentDiskVolumeSource"},
+    {"name":"portworxVolume","ref":"k8s.io/api/core/v1.PortworxVolumeSource","goField":"PortworxVolume *PortworxVolumeSource"},
+    {"name":"quobyte","ref":"k8s.io/api/core/v1.QuobyteVolumeSource","goField":"Quobyte *QuobyteVolumeSource"},
+    {"name":"rbd","ref":"k8s.io/api/core/v1.RBDPersistentVolumeSource","goField":"RBD *RBDPersistentVolumeSource"},
+    {"name":"scaleIO","ref":"k8s.io/api/core/v1.ScaleIOPersistentVolumeSource","goField":"ScaleIO *ScaleIOPersistentVolumeSource"},
+    {"name":"storageClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"StorageClassName string"},
+    {"name":"storageos","ref":"k8s.io/api/core/v1.StorageOSPersistentVolumeSource","goField":"StorageOS *StorageOSPersistentVolumeSource"},
+    {"name":"volumeAttributesClassName","type":"string","format":"k8s-long-name","goField":"VolumeAttributesClassName *string"},
+    {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]},"goField":"VolumeMode *PersistentVolumeMode"},
+    {"name":"vsphereVolume","ref":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource","goField":"VsphereVolume *VsphereVirtualDiskVolumeSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.PersistentVolumeStatus","type":"object","fields":[
-    {"name":"lastPhaseTransitionTime","type":"string","format":"date-time"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"phase","type":"string","limits":{"enum":["Available","Bound","Failed","Pending","Released"]},"go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
+    {"name":"lastPhaseTransitionTime","type":"string","format":"date-time","goField":"LastPhaseTransitionTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"phase","type":"string","limits":{"enum":["Available","Bound","Failed","Pending","Released"]},"go":"drops-zero","goField":"Phase PersistentVolumePhase"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PhotonPersistentDiskVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"pdID","type":"string","required":true,"writes":"\"\""},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"pdID","type":"string","required":true,"writes":"\"\"","goField":"PdID string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Pod","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.PodSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.PodStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.PodSpec","writes":"{}","goField":"Spec PodSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.PodStatus","unchecked":true,"writes":"{}","goField":"Status PodStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAffinity","type":"object","fields":[
-    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero"},
-    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero"},
+    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero","goField":"PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTerm"},
+    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero","goField":"RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTerm"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAffinityTerm","type":"object","fields":[
-    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"matchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
-    {"name":"mismatchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"namespaces","type":"array","items":{"type":"string","format":"k8s-short-name"},"go":"drops-zero"},
-    {"name":"topologyKey","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"LabelSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"matchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero","goField":"MatchLabelKeys []string"},
+    {"name":"mismatchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero","goField":"MismatchLabelKeys []string"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"namespaces","type":"array","items":{"type":"string","format":"k8s-short-name"},"go":"drops-zero","goField":"Namespaces []string"},
+    {"name":"topologyKey","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"TopologyKey string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodAntiAffinity","type":"object","fields":[
-    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero"},
-    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero"},
+    {"name":"preferredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.WeightedPodAffinityTerm"},"go":"drops-zero","goField":"PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTerm"},
+    {"name":"requiredDuringSchedulingIgnoredDuringExecution","type":"array","items":{"ref":"k8s.io/api/core/v1.PodAffinityTerm"},"go":"drops-zero","goField":"RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTerm"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodCertificateProjection","type":"object","fields":[
-    {"name":"certificateChainPath","type":"string","format":"volume-path","go":"drops-zero"},
-    {"name":"credentialBundlePath","type":"string","format":"volume-path","go":"drops-zero"},
-    {"name":"keyPath","type":"string","format":"volume-path","go":"drops-zero"},
-    {"name":"keyType","type":"string","limits":{"enum":["ECDSAP256","ECDSAP384","ECDSAP521","ED25519","RSA3072","RSA4096"]},"required":true,"go":"drops-zero"},
-    {"name":"maxExpirationSeconds","type":"integer","format":"int32","limits":{"minimum":3600,"maximum":7862400}},
-    {"name":"signerName","type":"string","required":true,"go":"drops-zero"},
-    {"name":"user","type":"integer","unchecked":true},
-    {"name":"userAnnotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"certificateChainPath","type":"string","format":"volume-path","go":"drops-zero","goField":"CertificateChainPath string"},
+    {"name":"credentialBundlePath","type":"string","format":"volume-path","go":"drops-zero","goField":"CredentialBundlePath string"},
+    {"name":"keyPath","type":"string","format":"volume-path","go":"drops-zero","goField":"KeyPath string"},
+    {"name":"keyType","type":"string","limits":{"enum":["ECDSAP256","ECDSAP384","ECDSAP521","ED25519","RSA3072","RSA4096"]},"required":true,"go":"drops-zero","goField":"KeyType string"},
+    {"name":"maxExpirationSeconds","type":"integer","format":"int32","limits":{"minimum":3600,"maximum":7862400},"goField":"MaxExpirationSeconds *int32"},
+    {"name":"signerName","type":"string","required":true,"go":"drops-zero","goField":"SignerName string"},
+    {"name":"user","type":"integer","unchecked":true,"goField":"User *int64"},
+    {"name":"userAnnotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"UserAnnotations map[string]string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodCondition","type":"object","fields":[
-    {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastProbeTime","type":"string","format":"date-time","writes":"null","goField":"LastProbeTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type PodConditionType"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodDNSConfig","type":"object","fields":[
-    {"name":"nameservers","type":"array","items":{"type":"string","format":"ip"},"limits":{"maxItems":3},"go":"drops-zero"},
-    {"name":"options","type":"array","items":{"ref":"k8s.io/api/core/v1.PodDNSConfigOption"},"go":"drops-zero"},
-    {"name":"searches","type":"array","items":{"type":"string"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"nameservers","type":"array","items":{"type":"string","format":"ip"},"limits":{"maxItems":3},"go":"drops-zero","goField":"Nameservers []string"},
+    {"name":"options","type":"array","items":{"ref":"k8s.io/api/core/v1.PodDNSConfigOption"},"go":"drops-zero","goField":"Options []PodDNSConfigOption"},
+    {"name":"searches","type":"array","items":{"type":"string"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Searches []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodDNSConfigOption","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"go":"drops-zero"},
-    {"name":"value","type":"string"},
+    {"name":"name","type":"string","required":true,"go":"drops-zero","goField":"Name string"},
+    {"name":"value","type":"string","goField":"Value *string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodExtendedResourceClaimStatus","type":"object","fields":[
-    {"name":"requestMappings","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerExtendedResourceRequest"},"required":true,"writes":"null"},
-    {"name":"resourceClaimName","type":"string","required":true,"writes":"\"\""},
+    {"name":"requestMappings","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerExtendedResourceRequest"},"required":true,"writes":"null","goField":"RequestMappings []ContainerExtendedResourceRequest"},
+    {"name":"resourceClaimName","type":"string","required":true,"writes":"\"\"","goField":"ResourceClaimName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodIP","type":"object","fields":[
-    {"name":"ip","type":"string","required":true,"writes":"\"\""},
+    {"name":"ip","type":"string","required":true,"writes":"\"\"","goField":"IP string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodOS","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"enum":["linux","windows"]},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","limits":{"enum":["linux","windows"]},"required":true,"writes":"\"\"","goField":"Name OSName"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodReadinessGate","type":"object","fields":[
-    {"name":"conditionType","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"conditionType","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"ConditionType PodConditionType"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodResourceClaim","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string","format":"k8s-long-name"},
-    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceClaimName","type":"string","format":"k8s-long-name","goField":"ResourceClaimName *string"},
+    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name","goField":"ResourceClaimTemplateName *string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodResourceClaimStatus","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceClaimName","type":"string","goField":"ResourceClaimName *string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSchedulingGate","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSchedulingGroup","type":"object","fields":[
-    {"name":"podGroupName","type":"string"},
+    {"name":"podGroupName","type":"string","goField":"PodGroupName *string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSecurityContext","type":"object","fields":[
-    {"name":"appArmorProfile","ref":"k8s.io/api/core/v1.AppArmorProfile"},
-    {"name":"fsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
-    {"name":"fsGroupChangePolicy","type":"string","limits":{"enum":["Always","OnRootMismatch"]}},
-    {"name":"runAsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
-    {"name":"runAsNonRoot","type":"boolean"},
-    {"name":"runAsUser","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
-    {"name":"seLinuxChangePolicy","type":"string","limits":{"enum":["MountOption","Recursive"]}},
-    {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions"},
-    {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile"},
-    {"name":"supplementalGroups","type":"array","items":{"type":"integer","limits":{"minimum":0,"maximum":2147483647}},"go":"drops-zero"},
-    {"name":"supplementalGroupsPolicy","type":"string","limits":{"enum":["Merge","Strict"]}},
-    {"name":"sysctls","type":"array","items":{"ref":"k8s.io/api/core/v1.Sysctl"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
-    {"name":"windowsOptions","ref":"k8s.io/api/core/v1.WindowsSecurityContextOptions"},
+    {"name":"appArmorProfile","ref":"k8s.io/api/core/v1.AppArmorProfile","goField":"AppArmorProfile *AppArmorProfile"},
+    {"name":"fsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647},"goField":"FSGroup *int64"},
+    {"name":"fsGroupChangePolicy","type":"string","limits":{"enum":["Always","OnRootMismatch"]},"goField":"FSGroupChangePolicy *PodFSGroupChangePolicy"},
+    {"name":"runAsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647},"goField":"RunAsGroup *int64"},
+    {"name":"runAsNonRoot","type":"boolean","goField":"RunAsNonRoot *bool"},
+    {"name":"runAsUser","type":"integer","limits":{"minimum":0,"maximum":2147483647},"goField":"RunAsUser *int64"},
+    {"name":"seLinuxChangePolicy","type":"string","limits":{"enum":["MountOption","Recursive"]},"goField":"SELinuxChangePolicy *PodSELinuxChangePolicy"},
+    {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions","goField":"SELinuxOptions *SELinuxOptions"},
+    {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile","goField":"SeccompProfile *SeccompProfile"},
+    {"name":"supplementalGroups","type":"array","items":{"type":"integer","limits":{"minimum":0,"maximum":2147483647}},"go":"drops-zero","goField":"SupplementalGroups []int64"},
+    {"name":"supplementalGroupsPolicy","type":"string","limits":{"enum":["Merge","Strict"]},"goField":"SupplementalGroupsPolicy *SupplementalGroupsPolicy"},
+    {"name":"sysctls","type":"array","items":{"ref":"k8s.io/api/core/v1.Sysctl"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"Sysctls []Sysctl"},
+    {"name":"windowsOptions","ref":"k8s.io/api/core/v1.WindowsSecurityContextOptions","goField":"WindowsOptions *WindowsSecurityContextOptions"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodSpec","type":"object","fields":[
-    {"name":"activeDeadlineSeconds","type":"integer","limits":{"minimum":1,"maximum":2147483647}},
-    {"name":"affinity","ref":"k8s.io/api/core/v1.Affinity"},
-    {"name":"automountServiceAccountToken","type":"boolean"},
-    {"name":"containers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"unique":true,"required":true,"writes":"null"},
-    {"name":"dnsConfig","ref":"k8s.io/api/core/v1.PodDNSConfig"},
-    {"name":"dnsPolicy","type":"string","limits":{"enum":["ClusterFirst","ClusterFirstWithHostNet","Default","None"]},"go":"drops-zero"},
-    {"name":"enableServiceLinks","type":"boolean"},
-    {"name":"ephemeralContainers","type":"array","items":{"ref":"k8s.io/api/core/v1.EphemeralContainer"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"evictionResponders","type":"array","items":{"ref":"k8s.io/api/core/v1.EvictionResponder"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":10},"unchecked":true,"go":"drops-zero"},
-    {"name":"hostAliases","type":"array","items":{"ref":"k8s.io/api/core/v1.HostAlias"},"listType":"map","listKeys":["ip"],"go":"drops-zero"},
-    {"name":"hostIPC","type":"boolean","go":"drops-zero"},
-    {"name":"hostNetwork","type":"boolean","go":"drops-zero"},
-    {"name":"hostPID","type":"boolean","go":"drops-zero"},
-    {"name":"hostUsers","type":"boolean"},
-    {"name":"hostname","type":"string","format":"k8s-short-name","go":"drops-zero"},
-    {"name":"hostnameOverride","type":"string","format":"k8s-long-name","limits":{"maxLength":64}},
-    {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"initContainers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
-    {"name":"nodeName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"nodeSelector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
-    {"name":"os","ref":"k8s.io/api/core/v1.PodOS"},
-    {"name":"overhead","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
-    {"name":"priority","type":"integer","format":"int32"},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"readinessGates","type":"array","items":{"ref":"k8s.io/api/core/v1.PodReadinessGate"},"go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/core/v1.PodResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
-    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements"},
-    {"name":"restartPolicy","type":"string","limits":{"enum":["Always","Never","OnFailure"]},"go":"drops-zero"},
-    {"name":"runtimeClassName","type":"string","format":"k8s-long-name"},
-    {"name":"schedulerName","type":"string","go":"drops-zero"},
-    {"name":"schedulingGates","type":"array","items":{"ref":"k8s.io/api/core/v1.PodSchedulingGate"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
-    {"name":"schedulingGroup","ref":"k8s.io/api/core/v1.PodSchedulingGroup","unchecked":true},
-    {"name":"securityContext","ref":"k8s.io/api/core/v1.PodSecurityContext"},
-    {"name":"serviceAccount","type":"string","go":"drops-zero"},
-    {"name":"serviceAccountName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"setHostnameAsFQDN","type":"boolean"},
-    {"name":"shareProcessNamespace","type":"boolean"},
-    {"name":"subdomain","type":"string","format":"k8s-short-name","go":"drops-zero"},
-    {"name":"terminationGracePeriodSeconds","type":"integer"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero"},
-    {"name":"topologySpreadConstraints","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySpreadConstraint"},"listType":"map","listKeys":["topologyKey","whenUnsatisfiable"],"go":"drops-zero"},
-    {"name":"volumes","type":"array","items":{"ref":"k8s.io/api/core/v1.Volume"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero"},
+    {"name":"activeDeadlineSeconds","type":"integer","limits":{"minimum":1,"maximum":2147483647},"goField":"ActiveDeadlineSeconds *int64"},
+    {"name":"affinity","ref":"k8s.io/api/core/v1.Affinity","goField":"Affinity *Affinity"},
+    {"name":"automountServiceAccountToken","type":"boolean","goField":"AutomountServiceAccountToken *bool"},
+    {"name":"containers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"unique":true,"required":true,"writes":"null","goField":"Containers []Container"},
+    {"name":"dnsConfig","ref":"k8s.io/api/core/v1.PodDNSConfig","goField":"DNSConfig *PodDNSConfig"},
+    {"name":"dnsPolicy","type":"string","limits":{"enum":["ClusterFirst","ClusterFirstWithHostNet","Default","None"]},"go":"drops-zero","goField":"DNSPolicy DNSPolicy"},
+    {"name":"enableServiceLinks","type":"boolean","goField":"EnableServiceLinks *bool"},
+    {"name":"ephemeralContainers","type":"array","items":{"ref":"k8s.io/api/core/v1.EphemeralContainer"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"EphemeralContainers []EphemeralContainer"},
+    {"name":"evictionResponders","type":"array","items":{"ref":"k8s.io/api/core/v1.EvictionResponder"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":10},"unchecked":true,"go":"drops-zero","goField":"EvictionResponders []EvictionResponder"},
+    {"name":"hostAliases","type":"array","items":{"ref":"k8s.io/api/core/v1.HostAlias"},"listType":"map","listKeys":["ip"],"go":"drops-zero","goField":"HostAliases []HostAlias"},
+    {"name":"hostIPC","type":"boolean","go":"drops-zero","goField":"HostIPC bool"},
+    {"name":"hostNetwork","type":"boolean","go":"drops-zero","goField":"HostNetwork bool"},
+    {"name":"hostPID","type":"boolean","go":"drops-zero","goField":"HostPID bool"},
+    {"name":"hostUsers","type":"boolean","goField":"HostUsers *bool"},
+    {"name":"hostname","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Hostname string"},
+    {"name":"hostnameOverride","type":"string","format":"k8s-long-name","limits":{"maxLength":64},"goField":"HostnameOverride *string"},
+    {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"ImagePullSecrets []LocalObjectReference"},
+    {"name":"initContainers","type":"array","items":{"ref":"k8s.io/api/core/v1.Container"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"InitContainers []Container"},
+    {"name":"nodeName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"NodeName string"},
+    {"name":"nodeSelector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero","goField":"NodeSelector map[string]string"},
+    {"name":"os","ref":"k8s.io/api/core/v1.PodOS","goField":"OS *PodOS"},
+    {"name":"overhead","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Overhead ResourceList"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"readinessGates","type":"array","items":{"ref":"k8s.io/api/core/v1.PodReadinessGate"},"go":"drops-zero","goField":"ReadinessGates []PodReadinessGate"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/core/v1.PodResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"ResourceClaims []PodResourceClaim"},
+    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","goField":"Resources *ResourceRequirements"},
+    {"name":"restartPolicy","type":"string","limits":{"enum":["Always","Never","OnFailure"]},"go":"drops-zero","goField":"RestartPolicy RestartPolicy"},
+    {"name":"runtimeClassName","type":"string","format":"k8s-long-name","goField":"RuntimeClassName *string"},
+    {"name":"schedulerName","type":"string","go":"drops-zero","goField":"SchedulerName string"},
+    {"name":"schedulingGates","type":"array","items":{"ref":"k8s.io/api/core/v1.PodSchedulingGate"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"SchedulingGates []PodSchedulingGate"},
+    {"name":"schedulingGroup","ref":"k8s.io/api/core/v1.PodSchedulingGroup","unchecked":true,"goField":"SchedulingGroup *PodSchedulingGroup"},
+    {"name":"securityContext","ref":"k8s.io/api/core/v1.PodSecurityContext","goField":"SecurityContext *PodSecurityContext"},
+    {"name":"serviceAccount","type":"string","go":"drops-zero","goField":"DeprecatedServiceAccount string"},
+    {"name":"serviceAccountName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"ServiceAccountName string"},
+    {"name":"setHostnameAsFQDN","type":"boolean","goField":"SetHostnameAsFQDN *bool"},
+    {"name":"shareProcessNamespace","type":"boolean","goField":"ShareProcessNamespace *bool"},
+    {"name":"subdomain","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Subdomain string"},
+    {"name":"terminationGracePeriodSeconds","type":"integer","goField":"TerminationGracePeriodSeconds *int64"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero","goField":"Tolerations []Toleration"},
+    {"name":"topologySpreadConstraints","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySpreadConstraint"},"listType":"map","listKeys":["topologyKey","whenUnsatisfiable"],"go":"drops-zero","goField":"TopologySpreadConstraints []TopologySpreadConstraint"},
+    {"name":"volumes","type":"array","items":{"ref":"k8s.io/api/core/v1.Volume"},"listType":"map","listKeys":["name"],"unique":true,"go":"drops-zero","goField":"Volumes []Volume"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodStatus","type":"object","fields":[
-    {"name":"allocatedResources","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.PodCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"containerStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerStatus"},"go":"drops-zero"},
-    {"name":"ephemeralContainerStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerStatus"},"go":"drops-zero"},
-    {"name":"extendedResourceClaimStatus","ref":"k8s.io/api/core/v1.PodExtendedResourceClaimStatus"},
-    {"name":"hostIP","type":"string","go":"drops-zero"},
-    {"name":"hostIPs","type":"array","items":{"ref":"k8s.io/api/core/v1.HostIP"},"go":"drops-zero"},
-    {"name":"initContainerStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerStatus"},"go":"drops-zero"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"nodeAllocatableResourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableResourceClaimStatus"},"listType":"map","listKeys":["resourceClaimName"],"unique":true,"unchecked":true,"go":"drops-zero"},
-    {"name":"nominatedNodeName","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"phase","type":"string","limits":{"enum":["Failed","Pending","Running","Succeeded","Unknown"]},"go":"drops-zero"},
-    {"name":"podIP","type":"string","go":"drops-zero"},
-    {"name":"podIPs","type":"array","items":{"ref":"k8s.io/api/core/v1.PodIP"},"listType":"map","listKeys":["ip"],"go":"drops-zero"},
-    {"name":"qosClass","type":"string","limits":{"enum":["BestEffort","Burstable","Guaranteed"]},"go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"resize","type":"string","go":"drops-zero"},
-    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.PodResourceClaimStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements"},
-    {"name":"startTime","type":"string","format":"date-time"},
-    {"name":"volumeHealth","type":"array","items":{"ref":"k8s.io/api/core/v1.PodVolumeHealth"},"listType":"map","listKeys":["name"],"unique":true,"unchecked":true,"go":"drops-zero"},
+    {"name":"allocatedResources","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"AllocatedResources ResourceList"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.PodCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []PodCondition"},
+    {"name":"containerStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerStatus"},"go":"drops-zero","goField":"ContainerStatuses []ContainerStatus"},
+    {"name":"ephemeralContainerStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerStatus"},"go":"drops-zero","goField":"EphemeralContainerStatuses []ContainerStatus"},
+    {"name":"extendedResourceClaimStatus","ref":"k8s.io/api/core/v1.PodExtendedResourceClaimStatus","goField":"ExtendedResourceClaimStatus *PodExtendedResourceClaimStatus"},
+    {"name":"hostIP","type":"string","go":"drops-zero","goField":"HostIP string"},
+    {"name":"hostIPs","type":"array","items":{"ref":"k8s.io/api/core/v1.HostIP"},"go":"drops-zero","goField":"HostIPs []HostIP"},
+    {"name":"initContainerStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.ContainerStatus"},"go":"drops-zero","goField":"InitContainerStatuses []ContainerStatus"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"nodeAllocatableResourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.NodeAllocatableResourceClaimStatus"},"listType":"map","listKeys":["resourceClaimName"],"unique":true,"unchecked":true,"go":"drops-zero","goField":"NodeAllocatableResourceClaimStatuses []NodeAllocatableResourceClaimStatus"},
+    {"name":"nominatedNodeName","type":"string","go":"drops-zero","goField":"NominatedNodeName string"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"phase","type":"string","limits":{"enum":["Failed","Pending","Running","Succeeded","Unknown"]},"go":"drops-zero","goField":"Phase PodPhase"},
+    {"name":"podIP","type":"string","go":"drops-zero","goField":"PodIP string"},
+    {"name":"podIPs","type":"array","items":{"ref":"k8s.io/api/core/v1.PodIP"},"listType":"map","listKeys":["ip"],"go":"drops-zero","goField":"PodIPs []PodIP"},
+    {"name":"qosClass","type":"string","limits":{"enum":["BestEffort","Burstable","Guaranteed"]},"go":"drops-zero","goField":"QOSClass PodQOSClass"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"resize","type":"string","go":"drops-zero","goField":"Resize PodResizeStatus"},
+    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/core/v1.PodResourceClaimStatus"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"ResourceClaimStatuses []PodResourceClaimStatus"},
+    {"name":"resources","ref":"k8s.io/api/core/v1.ResourceRequirements","goField":"Resources *ResourceRequirements"},
+    {"name":"startTime","type":"string","format":"date-time","goField":"StartTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"volumeHealth","type":"array","items":{"ref":"k8s.io/api/core/v1.PodVolumeHealth"},"listType":"map","listKeys":["name"],"unique":true,"unchecked":true,"go":"drops-zero","goField":"VolumeHealth []PodVolumeHealth"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodTemplate","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","writes":"{}","goField":"Template PodTemplateSpec"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.PodSpec","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.PodSpec","writes":"{}","goField":"Spec PodSpec"},
   ]}
 - {"name":"k8s.io/api/core/v1.PodVolumeHealth","type":"object","fields":[
-    {"name":"healthConditions","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeHealthCondition"},"listType":"map","listKeys":["status","reason"],"unique":true,"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"healthConditions","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeHealthCondition"},"listType":"map","listKeys":["status","reason"],"unique":true,"limits":{"maxItems":16},"go":"drops-zero","goField":"HealthConditions []VolumeHealthCondition"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PortStatus","type":"object","fields":[
-    {"name":"error","type":"string"},
-    {"name":"port","type":"integer","format":"int32","writes":"0"},
-    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"required":true,"writes":"\"\""},
+    {"name":"error","type":"string","goField":"Error *string"},
+    {"name":"port","type":"integer","format":"int32","writes":"0","goField":"Port int32"},
+    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"required":true,"writes":"\"\"","goField":"Protocol Protocol"},
   ]}
 - {"name":"k8s.io/api/core/v1.PortworxVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"volumeID","type":"string","required":true,"writes":"\"\""},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"volumeID","type":"string","required":true,"writes":"\"\"","goField":"VolumeID string"},
   ]}
 - {"name":"k8s.io/api/core/v1.PreferredSchedulingTerm","type":"object","fields":[
-    {"name":"preference","ref":"k8s.io/api/core/v1.NodeSelectorTerm","required":true,"writes":"{}"},
-    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0"},
+    {"name":"preference","ref":"k8s.io/api/core/v1.NodeSelectorTerm","required":true,"writes":"{}","goField":"Preference NodeSelectorTerm"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0","goField":"Weight int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.Probe","type":"object","fields":[
-    {"name":"exec","ref":"k8s.io/api/core/v1.ExecAction"},
-    {"name":"failureThreshold","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"grpc","ref":"k8s.io/api/core/v1.GRPCAction"},
-    {"name":"httpGet","ref":"k8s.io/api/core/v1.HTTPGetAction"},
-    {"name":"initialDelaySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"periodSeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"successThreshold","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"tcpSocket","ref":"k8s.io/api/core/v1.TCPSocketAction"},
-    {"name":"terminationGracePeriodSeconds","type":"integer","limits":{"minimum":1}},
-    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
+    {"name":"exec","ref":"k8s.io/api/core/v1.ExecAction","goField":"Exec *ExecAction"},
+    {"name":"failureThreshold","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"FailureThreshold int32"},
+    {"name":"grpc","ref":"k8s.io/api/core/v1.GRPCAction","goField":"GRPC *GRPCAction"},
+    {"name":"httpGet","ref":"k8s.io/api/core/v1.HTTPGetAction","goField":"HTTPGet *HTTPGetAction"},
+    {"name":"initialDelaySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"InitialDelaySeconds int32"},
+    {"name":"periodSeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"PeriodSeconds int32"},
+    {"name":"successThreshold","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"SuccessThreshold int32"},
+    {"name":"tcpSocket","ref":"k8s.io/api/core/v1.TCPSocketAction","goField":"TCPSocket *TCPSocketAction"},
+    {"name":"terminationGracePeriodSeconds","type":"integer","limits":{"minimum":1},"goField":"TerminationGracePeriodSeconds *int64"},
+    {"name":"timeoutSeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"TimeoutSeconds int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.ProjectedVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
-    {"name":"defaultUser","type":"integer","unchecked":true},
-    {"name":"sources","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeProjection"},"writes":"null"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511},"goField":"DefaultMode *int32"},
+    {"name":"defaultUser","type":"integer","unchecked":true,"goField":"DefaultUser *int64"},
+    {"name":"sources","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeProjection"},"writes":"null","goField":"Sources []VolumeProjection"},
   ]}
 - {"name":"k8s.io/api/core/v1.QuobyteVolumeSource","type":"object","fields":[
-    {"name":"group","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"registry","type":"string","required":true,"writes":"\"\""},
-    {"name":"tenant","type":"string","limits":{"maxLength":64},"go":"drops-zero"},
-    {"name":"user","type":"string","go":"drops-zero"},
-    {"name":"volume","type":"string","required":true,"writes":"\"\""},
+    {"name":"group","type":"string","go":"drops-zero","goField":"Group string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"registry","type":"string","required":true,"writes":"\"\"","goField":"Registry string"},
+    {"name":"tenant","type":"string","limits":{"maxLength":64},"go":"drops-zero","goField":"Tenant string"},
+    {"name":"user","type":"string","go":"drops-zero","goField":"User string"},
+    {"name":"volume","type":"string","required":true,"writes":"\"\"","goField":"Volume string"},
   ]}
 - {"name":"k8s.io/api/core/v1.RBDPersistentVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"image","type":"string","required":true,"writes":"\"\""},
-    {"name":"keyring","type":"string","default":"\"/etc/ceph/keyring\"","go":"drops-zero"},
-    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"pool","type":"string","default":"\"rbd\"","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference"},
-    {"name":"user","type":"string","default":"\"admin\"","go":"drops-zero"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"image","type":"string","required":true,"writes":"\"\"","goField":"RBDImage string"},
+    {"name":"keyring","type":"string","default":"\"/etc/ceph/keyring\"","go":"drops-zero","goField":"Keyring string"},
+    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"CephMonitors []string"},
+    {"name":"pool","type":"string","default":"\"rbd\"","go":"drops-zero","goField":"RBDPool string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","goField":"SecretRef *SecretReference"},
+    {"name":"user","type":"string","default":"\"admin\"","go":"drops-zero","goField":"RadosUser string"},
   ]}
 - {"name":"k8s.io/api/core/v1.RBDVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"image","type":"string","required":true,"writes":"\"\""},
-    {"name":"keyring","type":"string","default":"\"/etc/ceph/keyring\"","go":"drops-zero"},
-    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"pool","type":"string","default":"\"rbd\"","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
-    {"name":"user","type":"string","default":"\"admin\"","go":"drops-zero"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"image","type":"string","required":true,"writes":"\"\"","goField":"RBDImage string"},
+    {"name":"keyring","type":"string","default":"\"/etc/ceph/keyring\"","go":"drops-zero","goField":"Keyring string"},
+    {"name":"monitors","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"CephMonitors []string"},
+    {"name":"pool","type":"string","default":"\"rbd\"","go":"drops-zero","goField":"RBDPool string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","goField":"SecretRef *LocalObjectReference"},
+    {"name":"user","type":"string","default":"\"admin\"","go":"drops-zero","goField":"RadosUser string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ReplicationController","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.ReplicationControllerSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.ReplicationControllerStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.ReplicationControllerSpec","writes":"{}","goField":"Spec ReplicationControllerSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.ReplicationControllerStatus","unchecked":true,"writes":"{}","goField":"Status ReplicationControllerStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.ReplicationControllerCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type ReplicationControllerConditionType"},
   ]}
 - {"name":"k8s.io/api/core/v1.ReplicationControllerSpec","type":"object","fields":[
-    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0},"default":"1"},
-    {"name":"selector","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true},
+    {"name":"minReadySeconds","type":"integer","format":"int32","limits":{"minimum":0},"go":"drops-zero","goField":"MinReadySeconds int32"},
+    {"name":"replicas","type":"integer","format":"int32","limits":{"minimum":0},"default":"1","goField":"Replicas *int32"},
+    {"name":"selector","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Selector map[string]string"},
+    {"name":"template","ref":"k8s.io/api/core/v1.PodTemplateSpec","required":true,"goField":"Template *PodTemplateSpec"},
   ]}
 - {"name":"k8s.io/api/core/v1.ReplicationControllerStatus","type":"object","fields":[
-    {"name":"availableReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.ReplicationControllerCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"fullyLabeledReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"replicas","type":"integer","format":"int32","writes":"0"},
+    {"name":"availableReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"AvailableReplicas int32"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/core/v1.ReplicationControllerCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []ReplicationControllerCondition"},
+    {"name":"fullyLabeledReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"FullyLabeledReplicas int32"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"readyReplicas","type":"integer","format":"int32","go":"drops-zero","goField":"ReadyReplicas int32"},
+    {"name":"replicas","type":"integer","format":"int32","writes":"0","goField":"Replicas int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceClaim","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"request","type":"string","format":"k8s-short-name","go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"request","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Request string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceFieldSelector","type":"object","fields":[
-    {"name":"containerName","type":"string","go":"drops-zero"},
-    {"name":"divisor","type":"int-or-string","format":"quantity","writes":"\"0\""},
-    {"name":"resource","type":"string","required":true,"writes":"\"\""},
+    {"name":"containerName","type":"string","go":"drops-zero","goField":"ContainerName string"},
+    {"name":"divisor","type":"int-or-string","format":"quantity","writes":"\"0\"","goField":"Divisor k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"resource","type":"string","required":true,"writes":"\"\"","goField":"Resource string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceHealth","type":"object","fields":[
-    {"name":"health","type":"string","go":"drops-zero"},
-    {"name":"message","type":"string"},
-    {"name":"resourceID","type":"string","required":true,"writes":"\"\""},
+    {"name":"health","type":"string","go":"drops-zero","goField":"Health ResourceHealthStatus"},
+    {"name":"message","type":"string","goField":"Message *string"},
+    {"name":"resourceID","type":"string","required":true,"writes":"\"\"","goField":"ResourceID ResourceID"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceQuota","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.ResourceQuotaSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.ResourceQuotaStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.ResourceQuotaSpec","writes":"{}","goField":"Spec ResourceQuotaSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.ResourceQuotaStatus","unchecked":true,"writes":"{}","goField":"Status ResourceQuotaStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceQuotaSpec","type":"object","fields":[
-    {"name":"hard","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"scopeSelector","ref":"k8s.io/api/core/v1.ScopeSelector"},
-    {"name":"scopes","type":"array","items":{"type":"string","limits":{"enum":["BestEffort","CrossNamespacePodAffinity","NotBestEffort","NotTerminating","PriorityClass","Terminating","VolumeAttributesClass"]}},"go":"drops-zero"},
+    {"name":"hard","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Hard ResourceList"},
+    {"name":"scopeSelector","ref":"k8s.io/api/core/v1.ScopeSelector","goField":"ScopeSelector *ScopeSelector"},
+    {"name":"scopes","type":"array","items":{"type":"string","limits":{"enum":["BestEffort","CrossNamespacePodAffinity","NotBestEffort","NotTerminating","PriorityClass","Terminating","VolumeAttributesClass"]}},"go":"drops-zero","goField":"Scopes []ResourceQuotaScope"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceQuotaStatus","type":"object","fields":[
-    {"name":"hard","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"used","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"hard","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Hard ResourceList"},
+    {"name":"used","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Used ResourceList"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceRequirements","type":"object","fields":[
-    {"name":"claims","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceClaim"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
-    {"name":"limits","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"claims","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceClaim"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Claims []ResourceClaim"},
+    {"name":"limits","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Limits ResourceList"},
+    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Requests ResourceList"},
   ]}
 - {"name":"k8s.io/api/core/v1.ResourceStatus","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resources","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceHealth"},"listType":"map","listKeys":["resourceID"],"go":"drops-zero"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name ResourceName"},
+    {"name":"resources","type":"array","items":{"ref":"k8s.io/api/core/v1.ResourceHealth"},"listType":"map","listKeys":["resourceID"],"go":"drops-zero","goField":"Resources []ResourceHealth"},
   ]}
 - {"name":"k8s.io/api/core/v1.SELinuxOptions","type":"object","fields":[
-    {"name":"level","type":"string","go":"drops-zero"},
-    {"name":"role","type":"string","go":"drops-zero"},
-    {"name":"type","type":"string","go":"drops-zero"},
-    {"name":"user","type":"string","go":"drops-zero"},
+    {"name":"level","type":"string","go":"drops-zero","goField":"Level string"},
+    {"name":"role","type":"string","go":"drops-zero","goField":"Role string"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type string"},
+    {"name":"user","type":"string","go":"drops-zero","goField":"User string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ScaleIOPersistentVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","default":"\"xfs\"","go":"drops-zero"},
-    {"name":"gateway","type":"string","required":true,"writes":"\"\""},
-    {"name":"protectionDomain","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","writes":"null"},
-    {"name":"sslEnabled","type":"boolean","go":"drops-zero"},
-    {"name":"storageMode","type":"string","default":"\"ThinProvisioned\"","go":"drops-zero"},
-    {"name":"storagePool","type":"string","go":"drops-zero"},
-    {"name":"system","type":"string","required":true,"writes":"\"\""},
-    {"name":"volumeName","type":"string","required":true,"go":"drops-zero"},
+    {"name":"fsType","type":"string","default":"\"xfs\"","go":"drops-zero","goField":"FSType string"},
+    {"name":"gateway","type":"string","required":true,"writes":"\"\"","goField":"Gateway string"},
+    {"name":"protectionDomain","type":"string","go":"drops-zero","goField":"ProtectionDomain string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.SecretReference","writes":"null","goField":"SecretRef *SecretReference"},
+    {"name":"sslEnabled","type":"boolean","go":"drops-zero","goField":"SSLEnabled bool"},
+    {"name":"storageMode","type":"string","default":"\"ThinProvisioned\"","go":"drops-zero","goField":"StorageMode string"},
+    {"name":"storagePool","type":"string","go":"drops-zero","goField":"StoragePool string"},
+    {"name":"system","type":"string","required":true,"writes":"\"\"","goField":"System string"},
+    {"name":"volumeName","type":"string","required":true,"go":"drops-zero","goField":"VolumeName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ScaleIOVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","default":"\"xfs\"","go":"drops-zero"},
-    {"name":"gateway","type":"string","required":true,"writes":"\"\""},
-    {"name":"protectionDomain","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","writes":"null"},
-    {"name":"sslEnabled","type":"boolean","go":"drops-zero"},
-    {"name":"storageMode","type":"string","default":"\"ThinProvisioned\"","go":"drops-zero"},
-    {"name":"storagePool","type":"string","go":"drops-zero"},
-    {"name":"system","type":"string","required":true,"writes":"\"\""},
-    {"name":"volumeName","type":"string","required":true,"go":"drops-zero"},
+    {"name":"fsType","type":"string","default":"\"xfs\"","go":"drops-zero","goField":"FSType string"},
+    {"name":"gateway","type":"string","required":true,"writes":"\"\"","goField":"Gateway string"},
+    {"name":"protectionDomain","type":"string","go":"drops-zero","goField":"ProtectionDomain string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","writes":"null","goField":"SecretRef *LocalObjectReference"},
+    {"name":"sslEnabled","type":"boolean","go":"drops-zero","goField":"SSLEnabled bool"},
+    {"name":"storageMode","type":"string","default":"\"ThinProvisioned\"","go":"drops-zero","goField":"StorageMode string"},
+    {"name":"storagePool","type":"string","go":"drops-zero","goField":"StoragePool string"},
+    {"name":"system","type":"string","required":true,"writes":"\"\"","goField":"System string"},
+    {"name":"volumeName","type":"string","required":true,"go":"drops-zero","goField":"VolumeName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.ScopeSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.ScopedResourceSelectorRequirement"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.ScopedResourceSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []ScopedResourceSelectorRequirement"},
   ]}
 - {"name":"k8s.io/api/core/v1.ScopedResourceSelectorRequirement","type":"object","fields":[
-    {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","In","NotIn"]},"required":true,"writes":"\"\""},
-    {"name":"scopeName","type":"string","limits":{"enum":["BestEffort","CrossNamespacePodAffinity","NotBestEffort","NotTerminating","PriorityClass","Terminating","VolumeAttributesClass"]},"required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","In","NotIn"]},"required":true,"writes":"\"\"","goField":"Operator ScopeSelectorOperator"},
+    {"name":"scopeName","type":"string","limits":{"enum":["BestEffort","CrossNamespacePodAffinity","NotBestEffort","NotTerminating","PriorityClass","Terminating","VolumeAttributesClass"]},"required":true,"writes":"\"\"","goField":"ScopeName ResourceQuotaScope"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.SeccompProfile","type":"object","fields":[
-    {"name":"localhostProfile","type":"string","format":"descending-path"},
-    {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\""},
+    {"name":"localhostProfile","type":"string","format":"descending-path","goField":"LocalhostProfile *string"},
+    {"name":"type","type":"string","limits":{"enum":["Localhost","RuntimeDefault","Unconfined"]},"required":true,"writes":"\"\"","goField":"Type SeccompProfileType"},
   ]}
 - {"name":"k8s.io/api/core/v1.Secret","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"data","type":"object","values":{"type":"string","format":"byte"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
-    {"name":"immutable","type":"boolean"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"stringData","type":"object","values":{"type":"string"},"limits":{"keyFormat":"config-key"},"go":"drops-zero"},
-    {"name":"type","type":"string","go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"data","type":"object","values":{"type":"string","format":"byte"},"limits":{"keyFormat":"config-key"},"go":"drops-zero","goField":"Data map[string][]byte"},
+    {"name":"immutable","type":"boolean","goField":"Immutable *bool"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"stringData","type":"object","values":{"type":"string"},"limits":{"keyFormat":"config-key"},"go":"drops-zero","goField":"StringData map[string]string"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type SecretType"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretEnvSource","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretKeySelector","type":"object","fields":[
-    {"name":"key","type":"string","format":"config-key","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"key","type":"string","format":"config-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretProjection","type":"object","fields":[
-    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
+    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero","goField":"Items []KeyToPath"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretReference","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretVolumeSource","type":"object","fields":[
-    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511}},
-    {"name":"defaultUser","type":"integer","unchecked":true},
-    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero"},
-    {"name":"optional","type":"boolean"},
-    {"name":"secretName","type":"string","required":true,"go":"drops-zero"},
+    {"name":"defaultMode","type":"integer","format":"int32","limits":{"minimum":0,"maximum":511},"goField":"DefaultMode *int32"},
+    {"name":"defaultUser","type":"integer","unchecked":true,"goField":"DefaultUser *int64"},
+    {"name":"items","type":"array","items":{"ref":"k8s.io/api/core/v1.KeyToPath"},"go":"drops-zero","goField":"Items []KeyToPath"},
+    {"name":"optional","type":"boolean","goField":"Optional *bool"},
+    {"name":"secretName","type":"string","required":true,"go":"drops-zero","goField":"SecretName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecurityContext","type":"object","fields":[
-    {"name":"allowPrivilegeEscalation","type":"boolean"},
-    {"name":"appArmorProfile","ref":"k8s.io/api/core/v1.AppArmorProfile"},
-    {"name":"capabilities","ref":"k8s.io/api/core/v1.Capabilities"},
-    {"name":"privileged","type":"boolean"},
-    {"name":"procMount","type":"string","limits":{"enum":["Default","Unmasked"]}},
-    {"name":"readOnlyRootFilesystem","type":"boolean"},
-    {"name":"runAsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
-    {"name":"runAsNonRoot","type":"boolean"},
-    {"name":"runAsUser","type":"integer","limits":{"minimum":0,"maximum":2147483647}},
-    {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions"},
-    {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile"},
-    {"name":"windowsOptions","ref":"k8s.io/api/core/v1.WindowsSecurityContextOptions"},
+    {"name":"allowPrivilegeEscalation","type":"boolean","goField":"AllowPrivilegeEscalation *bool"},
+    {"name":"appArmorProfile","ref":"k8s.io/api/core/v1.AppArmorProfile","goField":"AppArmorProfile *AppArmorProfile"},
+    {"name":"capabilities","ref":"k8s.io/api/core/v1.Capabilities","goField":"Capabilities *Capabilities"},
+    {"name":"privileged","type":"boolean","goField":"Privileged *bool"},
+    {"name":"procMount","type":"string","limits":{"enum":["Default","Unmasked"]},"goField":"ProcMount *ProcMountType"},
+    {"name":"readOnlyRootFilesystem","type":"boolean","goField":"ReadOnlyRootFilesystem *bool"},
+    {"name":"runAsGroup","type":"integer","limits":{"minimum":0,"maximum":2147483647},"goField":"RunAsGroup *int64"},
+    {"name":"runAsNonRoot","type":"boolean","goField":"RunAsNonRoot *bool"},
+    {"name":"runAsUser","type":"integer","limits":{"minimum":0,"maximum":2147483647},"goField":"RunAsUser *int64"},
+    {"name":"seLinuxOptions","ref":"k8s.io/api/core/v1.SELinuxOptions","goField":"SELinuxOptions *SELinuxOptions"},
+    {"name":"seccompProfile","ref":"k8s.io/api/core/v1.SeccompProfile","goField":"SeccompProfile *SeccompProfile"},
+    {"name":"windowsOptions","ref":"k8s.io/api/core/v1.WindowsSecurityContextOptions","goField":"WindowsOptions *WindowsSecurityContextOptions"},
   ]}
 - {"name":"k8s.io/api/core/v1.Service","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/core/v1.ServiceSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/core/v1.ServiceStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/core/v1.ServiceSpec","writes":"{}","goField":"Spec ServiceSpec"},
+    {"name":"status","ref":"k8s.io/api/core/v1.ServiceStatus","unchecked":true,"writes":"{}","goField":"Status ServiceStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceAccount","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"automountServiceAccountToken","type":"boolean"},
-    {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"secrets","type":"array","items":{"ref":"k8s.io/api/core/v1.ObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"automountServiceAccountToken","type":"boolean","goField":"AutomountServiceAccountToken *bool"},
+    {"name":"imagePullSecrets","type":"array","items":{"ref":"k8s.io/api/core/v1.LocalObjectReference"},"go":"drops-zero","goField":"ImagePullSecrets []LocalObjectReference"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"secrets","type":"array","items":{"ref":"k8s.io/api/core/v1.ObjectReference"},"listType":"map","listKeys":["name"],"go":"drops-zero","goField":"Secrets []ObjectReference"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceAccountTokenProjection","type":"object","fields":[
-    {"name":"audience","type":"string","go":"drops-zero"},
-    {"name":"expirationSeconds","type":"integer","limits":{"minimum":600,"maximum":4294967296}},
-    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\""},
-    {"name":"user","type":"integer","unchecked":true},
+    {"name":"audience","type":"string","go":"drops-zero","goField":"Audience string"},
+    {"name":"expirationSeconds","type":"integer","limits":{"minimum":600,"maximum":4294967296},"goField":"ExpirationSeconds *int64"},
+    {"name":"path","type":"string","format":"volume-path","required":true,"writes":"\"\"","goField":"Path string"},
+    {"name":"user","type":"integer","unchecked":true,"goField":"User *int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServicePort","type":"object","fields":[
-    {"name":"appProtocol","type":"string","format":"k8s-label-key"},
-    {"name":"name","type":"string","format":"k8s-short-name","go":"drops-zero"},
-    {"name":"nodePort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
-    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
-    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"default":"\"TCP\"","go":"drops-zero"},
-    {"name":"targetPort","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"writes":"0"},
+    {"name":"appProtocol","type":"string","format":"k8s-label-key","goField":"AppProtocol *string"},
+    {"name":"name","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Name string"},
+    {"name":"nodePort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero","goField":"NodePort int32"},
+    {"name":"port","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"Port int32"},
+    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"default":"\"TCP\"","go":"drops-zero","goField":"Protocol Protocol"},
+    {"name":"targetPort","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"writes":"0","goField":"TargetPort k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceSpec","type":"object","fields":[
-    {"name":"allocateLoadBalancerNodePorts","type":"boolean"},
-    {"name":"clusterIP","type":"string","go":"drops-zero"},
-    {"name":"clusterIPs","type":"array","items":{"type":"string"},"limits":{"maxItems":2},"go":"drops-zero"},
-    {"name":"externalIPs","type":"array","items":{"type":"string","format":"ip"},"go":"drops-zero"},
-    {"name":"externalName","type":"string","go":"drops-zero"},
-    {"name":"externalTrafficPolicy","type":"string","limits":{"enum":["Cluster","Local"]},"go":"drops-zero"},
-    {"name":"healthCheckNodePort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
-    {"name":"internalTrafficPolicy","type":"string","limits":{"enum":["Cluster","Local"]}},
-    {"name":"ipFamilies","type":"array","items":{"type":"string","limits":{"enum":["IPv4","IPv6"]}},"listType":"set","unique":true,"go":"drops-zero"},
-    {"name":"ipFamilyPolicy","type":"string","limits":{"enum":["PreferDualStack","RequireDualStack","SingleStack"]}},
-    {"name":"loadBalancerClass","type":"string","format":"k8s-label-key"},
-    {"name":"loadBalancerIP","type":"string","go":"drops-zero"},
-    {"name":"loadBalancerSourceRanges","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ServicePort"},"listType":"map","listKeys":["port","protocol"],"unique":true,"go":"drops-zero"},
-    {"name":"publishNotReadyAddresses","type":"boolean","go":"drops-zero"},
-    {"name":"selector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
-    {"name":"sessionAffinity","type":"string","limits":{"enum":["ClientIP","None"]},"go":"drops-zero"},
-    {"name":"sessionAffinityConfig","ref":"k8s.io/api/core/v1.SessionAffinityConfig"},
-    {"name":"trafficDistribution","type":"string","limits":{"enum":["PreferClose","PreferSameNode","PreferSameZone"]}},
-    {"name":"type","type":"string","limits":{"enum":["ClusterIP","ExternalName","LoadBalancer","NodePort"]},"go":"drops-zero"},
+    {"name":"allocateLoadBalancerNodePorts","type":"boolean","goField":"AllocateLoadBalancerNodePorts *bool"},
+    {"name":"clusterIP","type":"string","go":"drops-zero","goField":"ClusterIP string"},
+    {"name":"clusterIPs","type":"array","items":{"type":"string"},"limits":{"maxItems":2},"go":"drops-zero","goField":"ClusterIPs []string"},
+    {"name":"externalIPs","type":"array","items":{"type":"string","format":"ip"},"go":"drops-zero","goField":"ExternalIPs []string"},
+    {"name":"externalName","type":"string","go":"drops-zero","goField":"ExternalName string"},
+    {"name":"externalTrafficPolicy","type":"string","limits":{"enum":["Cluster","Local"]},"go":"drops-zero","goField":"ExternalTrafficPolicy ServiceExternalTrafficPolicy"},
+    {"name":"healthCheckNodePort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero","goField":"HealthCheckNodePort int32"},
+    {"name":"internalTrafficPolicy","type":"string","limits":{"enum":["Cluster","Local"]},"goField":"InternalTrafficPolicy *ServiceInternalTrafficPolicy"},
+    {"name":"ipFamilies","type":"array","items":{"type":"string","limits":{"enum":["IPv4","IPv6"]}},"listType":"set","unique":true,"go":"drops-zero","goField":"IPFamilies []IPFamily"},
+    {"name":"ipFamilyPolicy","type":"string","limits":{"enum":["PreferDualStack","RequireDualStack","SingleStack"]},"goField":"IPFamilyPolicy *IPFamilyPolicy"},
+    {"name":"loadBalancerClass","type":"string","format":"k8s-label-key","goField":"LoadBalancerClass *string"},
+    {"name":"loadBalancerIP","type":"string","go":"drops-zero","goField":"LoadBalancerIP string"},
+    {"name":"loadBalancerSourceRanges","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"LoadBalancerSourceRanges []string"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/core/v1.ServicePort"},"listType":"map","listKeys":["port","protocol"],"unique":true,"go":"drops-zero","goField":"Ports []ServicePort"},
+    {"name":"publishNotReadyAddresses","type":"boolean","go":"drops-zero","goField":"PublishNotReadyAddresses bool"},
+    {"name":"selector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero","goField":"Selector map[string]string"},
+    {"name":"sessionAffinity","type":"string","limits":{"enum":["ClientIP","None"]},"go":"drops-zero","goField":"SessionAffinity ServiceAffinity"},
+    {"name":"sessionAffinityConfig","ref":"k8s.io/api/core/v1.SessionAffinityConfig","goField":"SessionAffinityConfig *SessionAffinityConfig"},
+    {"name":"trafficDistribution","type":"string","limits":{"enum":["PreferClose","PreferSameNode","PreferSameZone"]},"goField":"TrafficDistribution *string"},
+    {"name":"type","type":"string","limits":{"enum":["ClusterIP","ExternalName","LoadBalancer","NodePort"]},"go":"drops-zero","goField":"Type ServiceType"},
   ]}
 - {"name":"k8s.io/api/core/v1.ServiceStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"loadBalancer","ref":"k8s.io/api/core/v1.LoadBalancerStatus","writes":"{}"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"loadBalancer","ref":"k8s.io/api/core/v1.LoadBalancerStatus","writes":"{}","goField":"LoadBalancer LoadBalancerStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.SessionAffinityConfig","type":"object","fields":[
-    {"name":"clientIP","ref":"k8s.io/api/core/v1.ClientIPConfig"},
+    {"name":"clientIP","ref":"k8s.io/api/core/v1.ClientIPConfig","goField":"ClientIP *ClientIPConfig"},
   ]}
 - {"name":"k8s.io/api/core/v1.SleepAction","type":"object","fields":[
-    {"name":"seconds","type":"integer","limits":{"minimum":0},"writes":"0"},
+    {"name":"seconds","type":"integer","limits":{"minimum":0},"writes":"0","goField":"Seconds int64"},
   ]}
 - {"name":"k8s.io/api/core/v1.StorageOSPersistentVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.ObjectReference"},
-    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"go":"drops-zero"},
-    {"name":"volumeNamespace","type":"string","format":"k8s-short-name","go":"drops-zero"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.ObjectReference","goField":"SecretRef *ObjectReference"},
+    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"go":"drops-zero","goField":"VolumeName string"},
+    {"name":"volumeNamespace","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"VolumeNamespace string"},
   ]}
 - {"name":"k8s.io/api/core/v1.StorageOSVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference"},
-    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"go":"drops-zero"},
-    {"name":"volumeNamespace","type":"string","format":"k8s-short-name","go":"drops-zero"},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"secretRef","ref":"k8s.io/api/core/v1.LocalObjectReference","goField":"SecretRef *LocalObjectReference"},
+    {"name":"volumeName","type":"string","format":"k8s-short-name","required":true,"go":"drops-zero","goField":"VolumeName string"},
+    {"name":"volumeNamespace","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"VolumeNamespace string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Sysctl","type":"object","fields":[
-    {"name":"name","type":"string","limits":{"pattern":"^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$","maxLength":253},"required":true,"writes":"\"\""},
-    {"name":"value","type":"string","writes":"\"\""},
+    {"name":"name","type":"string","limits":{"pattern":"^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$","maxLength":253},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"value","type":"string","writes":"\"\"","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/core/v1.TCPSocketAction","type":"object","fields":[
-    {"name":"host","type":"string","go":"drops-zero"},
-    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0"},
+    {"name":"host","type":"string","go":"drops-zero","goField":"Host string"},
+    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"required":true,"writes":"0","goField":"Port k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
   ]}
 - {"name":"k8s.io/api/core/v1.Taint","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","PreferNoSchedule"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","PreferNoSchedule"]},"required":true,"writes":"\"\"","goField":"Effect TaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"timeAdded","type":"string","format":"date-time","goField":"TimeAdded *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Toleration","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","PreferNoSchedule"]},"go":"drops-zero"},
-    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
-    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"go":"drops-zero"},
-    {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","PreferNoSchedule"]},"go":"drops-zero","goField":"Effect TaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero","goField":"Key string"},
+    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"go":"drops-zero","goField":"Operator TolerationOperator"},
+    {"name":"tolerationSeconds","type":"integer","goField":"TolerationSeconds *int64"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySelectorLabelRequirement","type":"object","fields":[
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"values","type":"array","items":{"type":"string"},"listType":"set","unique":true,"required":true,"writes":"null","goField":"Values []string"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySelectorTerm","type":"object","fields":[
-    {"name":"matchLabelExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorLabelRequirement"},"listType":"map","listKeys":["key"],"unique":true,"required":true,"go":"drops-zero"},
+    {"name":"matchLabelExpressions","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorLabelRequirement"},"listType":"map","listKeys":["key"],"unique":true,"required":true,"go":"drops-zero","goField":"MatchLabelExpressions []TopologySelectorLabelRequirement"},
   ]}
 - {"name":"k8s.io/api/core/v1.TopologySpreadConstraint","type":"object","fields":[
-    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"matchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero"},
-    {"name":"maxSkew","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
-    {"name":"minDomains","type":"integer","format":"int32","limits":{"minimum":1}},
-    {"name":"nodeAffinityPolicy","type":"string","limits":{"enum":["Honor","Ignore"]}},
-    {"name":"nodeTaintsPolicy","type":"string","limits":{"enum":["Honor","Ignore"]}},
-    {"name":"topologyKey","type":"string","required":true,"writes":"\"\""},
-    {"name":"whenUnsatisfiable","type":"string","limits":{"enum":["DoNotSchedule","ScheduleAnyway"]},"required":true,"writes":"\"\""},
+    {"name":"labelSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"LabelSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"matchLabelKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"go":"drops-zero","goField":"MatchLabelKeys []string"},
+    {"name":"maxSkew","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"MaxSkew int32"},
+    {"name":"minDomains","type":"integer","format":"int32","limits":{"minimum":1},"goField":"MinDomains *int32"},
+    {"name":"nodeAffinityPolicy","type":"string","limits":{"enum":["Honor","Ignore"]},"goField":"NodeAffinityPolicy *NodeInclusionPolicy"},
+    {"name":"nodeTaintsPolicy","type":"string","limits":{"enum":["Honor","Ignore"]},"goField":"NodeTaintsPolicy *NodeInclusionPolicy"},
+    {"name":"topologyKey","type":"string","required":true,"writes":"\"\"","goField":"TopologyKey string"},
+    {"name":"whenUnsatisfiable","type":"string","limits":{"enum":["DoNotSchedule","ScheduleAnyway"]},"required":true,"writes":"\"\"","goField":"WhenUnsatisfiable UnsatisfiableConstraintAction"},
   ]}
 - {"name":"k8s.io/api/core/v1.TypedLocalObjectReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","writes":"null"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","writes":"null","goField":"APIGroup *string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.TypedObjectReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","writes":"null"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","unchecked":true},
+    {"name":"apiGroup","type":"string","writes":"null","goField":"APIGroup *string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","unchecked":true,"goField":"Namespace *string"},
   ]}
 - {"name":"k8s.io/api/core/v1.Volume","type":"object","fields":[
-    {"name":"awsElasticBlockStore","ref":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource"},
-    {"name":"azureDisk","ref":"k8s.io/api/core/v1.AzureDiskVolumeSource"},
-    {"name":"azureFile","ref":"k8s.io/api/core/v1.AzureFileVolumeSource"},
-    {"name":"cephfs","ref":"k8s.io/api/core/v1.CephFSVolumeSource"},
-    {"name":"cinder","ref":"k8s.io/api/core/v1.CinderVolumeSource"},
-    {"name":"configMap","ref":"k8s.io/api/core/v1.ConfigMapVolumeSource"},
-    {"name":"csi","ref":"k8s.io/api/core/v1.CSIVolumeSource"},
-    {"name":"downwardAPI","ref":"k8s.io/api/core/v1.DownwardAPIVolumeSource"},
-    {"name":"emptyDir","ref":"k8s.io/api/core/v1.EmptyDirVolumeSource"},
-    {"name":"ephemeral","ref":"k8s.io/api/core/v1.EphemeralVolumeSource"},
-    {"name":"fc","ref":"k8s.io/api/core/v1.FCVolumeSource"},
-    {"name":"flexVolume","ref":"k8s.io/api/core/v1.FlexVolumeSource"},
-    {"name":"flocker","ref":"k8s.io/api/core/v1.FlockerVolumeSource"},
-    {"name":"gcePersistentDisk","ref":"k8s.io/api/core/v1.GCEPersistentDiskVolumeSource"},
-    {"name":"gitRepo","ref":"k8s.io/api/core/v1.GitRepoVolumeSource"},
-    {"name":"glusterfs","ref":"k8s.io/api/core/v1.GlusterfsVolumeSource"},
-    {"name":"hostPath","ref":"k8s.io/api/core/v1.HostPathVolumeSource"},
-    {"name":"image","ref":"k8s.io/api/core/v1.ImageVolumeSource"},
-    {"name":"iscsi","ref":"k8s.io/api/core/v1.ISCSIVolumeSource"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"nfs","ref":"k8s.io/api/core/v1.NFSVolumeSource"},
-    {"name":"persistentVolumeClaim","ref":"k8s.io/api/core/v1.PersistentVolumeClaimVolumeSource"},
-    {"name":"photonPersistentDisk","ref":"k8s.io/api/core/v1.PhotonPersistentDiskVolumeSource"},
-    {"name":"portworxVolume","ref":"k8s.io/api/core/v1.PortworxVolumeSource"},
-    {"name":"projected","ref":"k8s.io/api/core/v1.ProjectedVolumeSource"},
-    {"name":"quobyte","ref":"k8s.io/api/core/v1.QuobyteVolumeSource"},
-    {"name":"rbd","ref":"k8s.io/api/core/v1.RBDVolumeSource"},
-    {"name":"scaleIO","ref":"k8s.io/api/core/v1.ScaleIOVolumeSource"},
-    {"name":"secret","ref":"k8s.io/api/core/v1.SecretVolumeSource"},
-    {"name":"storageos","ref":"k8s.io/api/core/v1.StorageOSVolumeSource"},
-    {"name":"vsphereVolume","ref":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource"},
+    {"name":"awsElasticBlockStore","ref":"k8s.io/api/core/v1.AWSElasticBlockStoreVolumeSource","goField":"AWSElasticBlockStore *AWSElasticBlockStoreVolumeSource"},
+    {"name":"azureDisk","ref":"k8s.io/api/core/v1.AzureDiskVolumeSource","goField":"AzureDisk *AzureDiskVolumeSource"},
+    {"name":"azureFile","ref":"k8s.io/api/core/v1.AzureFileVolumeSource","goField":"AzureFile *AzureFileVolumeSource"},
+    {"name":"cephfs","ref":"k8s.io/api/core/v1.CephFSVolumeSource","goField":"CephFS *CephFSVolumeSource"},
+    {"name":"cinder","ref":"k8s.io/api/core/v1.CinderVolumeSource","goField":"Cinder *CinderVolumeSource"},
+    {"name":"configMap","ref":"k8s.io/api/core/v1.ConfigMapVolumeSource","goField":"ConfigMap *ConfigMapVolumeSource"},
+    {"name":"csi","ref":"k8s.io/api/core/v1.CSIVolumeSource","goField":"CSI *CSIVolumeSource"},
+    {"name":"downwardAPI","ref":"k8s.io/api/core/v1.DownwardAPIVolumeSource","goField":"DownwardAPI *DownwardAPIVolumeSource"},
+    {"name":"emptyDir","ref":"k8s.io/api/core/v1.EmptyDirVolumeSource","goField":"EmptyDir *EmptyDirVolumeSource"},
+    {"name":"ephemeral","ref":"k8s.io/api/core/v1.EphemeralVolumeSource","goField":"Ephemeral *EphemeralVolumeSource"},
+    {"name":"fc","ref":"k8s.io/api/core/v1.FCVolumeSource","goField":"FC *FCVolumeSource"},
+    {"name":"flexVolume","ref":"k8s.io/api/core/v1.FlexVolumeSource","goField":"FlexVolume *FlexVolumeSource"},
+    {"name":"flocker","ref":"k8s.io/api/core/v1.FlockerVolumeSource","goField":"Flocker *FlockerVolumeSource"},
+    {"name":"gcePersistentDisk","ref":"k8s.io/api/core/v1.GCEPersistentDiskVolumeSource","goField":"GCEPersistentDisk *GCEPersistentDiskVolumeSource"},
+    {"name":"gitRepo","ref":"k8s.io/api/core/v1.GitRepoVolumeSource","goField":"GitRepo *GitRepoVolumeSource"},
+    {"name":"glusterfs","ref":"k8s.io/api/core/v1.GlusterfsVolumeSource","goField":"Glusterfs *GlusterfsVolumeSource"},
+    {"name":"hostPath","ref":"k8s.io/api/core/v1.HostPathVolumeSource","goField":"HostPath *HostPathVolumeSource"},
+    {"name":"image","ref":"k8s.io/api/core/v1.ImageVolumeSource","goField":"Image *ImageVolumeSource"},
+    {"name":"iscsi","ref":"k8s.io/api/core/v1.ISCSIVolumeSource","goField":"ISCSI *ISCSIVolumeSource"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"nfs","ref":"k8s.io/api/core/v1.NFSVolumeSource","goField":"NFS *NFSVolumeSource"},
+    {"name":"persistentVolumeClaim","ref":"k8s.io/api/core/v1.PersistentVolumeClaimVolumeSource","goField":"PersistentVolumeClaim *PersistentVolumeClaimVolumeSource"},
+    {"name":"photonPersistentDisk","ref":"k8s.io/api/core/v1.PhotonPersistentDiskVolumeSource","goField":"PhotonPersistentDisk *PhotonPersistentDiskVolumeSource"},
+    {"name":"portworxVolume","ref":"k8s.io/api/core/v1.PortworxVolumeSource","goField":"PortworxVolume *PortworxVolumeSource"},
+    {"name":"projected","ref":"k8s.io/api/core/v1.ProjectedVolumeSource","goField":"Projected *ProjectedVolumeSource"},
+    {"name":"quobyte","ref":"k8s.io/api/core/v1.QuobyteVolumeSource","goField":"Quobyte *QuobyteVolumeSource"},
+    {"name":"rbd","ref":"k8s.io/api/core/v1.RBDVolumeSource","goField":"RBD *RBDVolumeSource"},
+    {"name":"scaleIO","ref":"k8s.io/api/core/v1.ScaleIOVolumeSource","goField":"ScaleIO *ScaleIOVolumeSource"},
+    {"name":"secret","ref":"k8s.io/api/core/v1.SecretVolumeSource","goField":"Secret *SecretVolumeSource"},
+    {"name":"storageos","ref":"k8s.io/api/core/v1.StorageOSVolumeSource","goField":"StorageOS *StorageOSVolumeSource"},
+    {"name":"vsphereVolume","ref":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource","goField":"VsphereVolume *VsphereVirtualDiskVolumeSource"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeDevice","type":"object","fields":[
-    {"name":"devicePath","type":"string","format":"no-backsteps","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"devicePath","type":"string","format":"no-backsteps","required":true,"writes":"\"\"","goField":"DevicePath string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeHealthCondition","type":"object","fields":[
-    {"name":"message","type":"string","limits":{"maxLength":1024},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"maxLength":256},"required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["DataLoss","Degraded","Inaccessible"]},"required":true,"writes":"\"\""},
+    {"name":"message","type":"string","limits":{"maxLength":1024},"go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","limits":{"maxLength":256},"required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["DataLoss","Degraded","Inaccessible"]},"required":true,"writes":"\"\"","goField":"Status VolumeHealthStatusType"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeHealthStatus","type":"object","fields":[
-    {"name":"healthConditions","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeHealthCondition"},"listType":"map","listKeys":["status","reason"],"unique":true,"limits":{"maxItems":16},"go":"drops-zero"},
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
+    {"name":"healthConditions","type":"array","items":{"ref":"k8s.io/api/core/v1.VolumeHealthCondition"},"listType":"map","listKeys":["status","reason"],"unique":true,"limits":{"maxItems":16},"go":"drops-zero","goField":"HealthConditions []VolumeHealthCondition"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeMount","type":"object","fields":[
-    {"name":"bindMountOptions","type":"array","items":{"type":"string"},"listType":"set","unchecked":true,"go":"drops-zero"},
-    {"name":"mountPath","type":"string","required":true,"writes":"\"\""},
-    {"name":"mountPropagation","type":"string","limits":{"enum":["Bidirectional","HostToContainer","None"]}},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"recursiveReadOnly","type":"string","limits":{"enum":["Disabled","Enabled","IfPossible"]}},
-    {"name":"subPath","type":"string","format":"descending-path","go":"drops-zero"},
-    {"name":"subPathExpr","type":"string","format":"descending-path","go":"drops-zero"},
+    {"name":"bindMountOptions","type":"array","items":{"type":"string"},"listType":"set","unchecked":true,"go":"drops-zero","goField":"BindMountOptions []string"},
+    {"name":"mountPath","type":"string","required":true,"writes":"\"\"","goField":"MountPath string"},
+    {"name":"mountPropagation","type":"string","limits":{"enum":["Bidirectional","HostToContainer","None"]},"goField":"MountPropagation *MountPropagationMode"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"recursiveReadOnly","type":"string","limits":{"enum":["Disabled","Enabled","IfPossible"]},"goField":"RecursiveReadOnly *RecursiveReadOnlyMode"},
+    {"name":"subPath","type":"string","format":"descending-path","go":"drops-zero","goField":"SubPath string"},
+    {"name":"subPathExpr","type":"string","format":"descending-path","go":"drops-zero","goField":"SubPathExpr string"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeMountStatus","type":"object","fields":[
-    {"name":"mountPath","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"readOnly","type":"boolean","go":"drops-zero"},
-    {"name":"recursiveReadOnly","type":"string"},
-    {"name":"volumeStatus","ref":"k8s.io/api/core/v1.VolumeStatus"},
+    {"name":"mountPath","type":"string","required":true,"writes":"\"\"","goField":"MountPath string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"readOnly","type":"boolean","go":"drops-zero","goField":"ReadOnly bool"},
+    {"name":"recursiveReadOnly","type":"string","goField":"RecursiveReadOnly *RecursiveReadOnlyMode"},
+    {"name":"volumeStatus","ref":"k8s.io/api/core/v1.VolumeStatus","goField":"VolumeStatus *VolumeStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeNodeAffinity","type":"object","fields":[
-    {"name":"required","ref":"k8s.io/api/core/v1.NodeSelector","required":true},
+    {"name":"required","ref":"k8s.io/api/core/v1.NodeSelector","required":true,"goField":"Required *NodeSelector"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeProjection","type":"object","fields":[
-    {"name":"clusterTrustBundle","ref":"k8s.io/api/core/v1.ClusterTrustBundleProjection"},
-    {"name":"configMap","ref":"k8s.io/api/core/v1.ConfigMapProjection"},
-    {"name":"downwardAPI","ref":"k8s.io/api/core/v1.DownwardAPIProjection"},
-    {"name":"podCertificate","ref":"k8s.io/api/core/v1.PodCertificateProjection"},
-    {"name":"secret","ref":"k8s.io/api/core/v1.SecretProjection"},
-    {"name":"serviceAccountToken","ref":"k8s.io/api/core/v1.ServiceAccountTokenProjection"},
+    {"name":"clusterTrustBundle","ref":"k8s.io/api/core/v1.ClusterTrustBundleProjection","goField":"ClusterTrustBundle *ClusterTrustBundleProjection"},
+    {"name":"configMap","ref":"k8s.io/api/core/v1.ConfigMapProjection","goField":"ConfigMap *ConfigMapProjection"},
+    {"name":"downwardAPI","ref":"k8s.io/api/core/v1.DownwardAPIProjection","goField":"DownwardAPI *DownwardAPIProjection"},
+    {"name":"podCertificate","ref":"k8s.io/api/core/v1.PodCertificateProjection","goField":"PodCertificate *PodCertificateProjection"},
+    {"name":"secret","ref":"k8s.io/api/core/v1.SecretProjection","goField":"Secret *SecretProjection"},
+    {"name":"serviceAccountToken","ref":"k8s.io/api/core/v1.ServiceAccountTokenProjection","goField":"ServiceAccountToken *ServiceAccountTokenProjection"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeResourceRequirements","type":"object","fields":[
-    {"name":"limits","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"limits","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Limits ResourceList"},
+    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Requests ResourceList"},
   ]}
 - {"name":"k8s.io/api/core/v1.VolumeStatus","type":"object","fields":[
-    {"name":"image","ref":"k8s.io/api/core/v1.ImageVolumeStatus","unchecked":true},
+    {"name":"image","ref":"k8s.io/api/core/v1.ImageVolumeStatus","unchecked":true,"goField":"Image *ImageVolumeStatus"},
   ]}
 - {"name":"k8s.io/api/core/v1.VsphereVirtualDiskVolumeSource","type":"object","fields":[
-    {"name":"fsType","type":"string","go":"drops-zero"},
-    {"name":"storagePolicyID","type":"string","go":"drops-zero"},
-    {"name":"storagePolicyName","type":"string","go":"drops-zero"},
-    {"name":"volumePath","type":"string","required":true,"writes":"\"\""},
+    {"name":"fsType","type":"string","go":"drops-zero","goField":"FSType string"},
+    {"name":"storagePolicyID","type":"string","go":"drops-zero","goField":"StoragePolicyID string"},
+    {"name":"storagePolicyName","type":"string","go":"drops-zero","goField":"StoragePolicyName string"},
+    {"name":"volumePath","type":"string","required":true,"writes":"\"\"","goField":"VolumePath string"},
   ]}
 - {"name":"k8s.io/api/core/v1.WeightedPodAffinityTerm","type":"object","fields":[
-    {"name":"podAffinityTerm","ref":"k8s.io/api/core/v1.PodAffinityTerm","required":true,"writes":"{}"},
-    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0"},
+    {"name":"podAffinityTerm","ref":"k8s.io/api/core/v1.PodAffinityTerm","required":true,"writes":"{}","goField":"PodAffinityTerm PodAffinityTerm"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0","goField":"Weight int32"},
   ]}
 - {"name":"k8s.io/api/core/v1.WindowsSecurityContextOptions","type":"object","fields":[
-    {"name":"gmsaCredentialSpec","type":"string","limits":{"minLength":1,"maxLength":65536}},
-    {"name":"gmsaCredentialSpecName","type":"string","format":"k8s-long-name"},
-    {"name":"hostProcess","type":"boolean"},
-    {"name":"runAsUserName","type":"string"},
+    {"name":"gmsaCredentialSpec","type":"string","limits":{"minLength":1,"maxLength":65536},"goField":"GMSACredentialSpec *string"},
+    {"name":"gmsaCredentialSpecName","type":"string","format":"k8s-long-name","goField":"GMSACredentialSpecName *string"},
+    {"name":"hostProcess","type":"boolean","goField":"HostProcess *bool"},
+    {"name":"runAsUserName","type":"string","goField":"RunAsUserName *string"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.Endpoint","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":100},"required":true,"writes":"null"},
-    {"name":"conditions","ref":"k8s.io/api/discovery/v1.EndpointConditions","writes":"{}"},
-    {"name":"deprecatedTopology","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"hints","ref":"k8s.io/api/discovery/v1.EndpointHints"},
-    {"name":"hostname","type":"string","format":"k8s-short-name"},
-    {"name":"nodeName","type":"string","format":"k8s-long-name"},
-    {"name":"targetRef","ref":"k8s.io/api/core/v1.ObjectReference"},
-    {"name":"zone","type":"string"},
+    {"name":"addresses","type":"array","items":{"type":"string"},"listType":"set","limits":{"maxItems":100},"required":true,"writes":"null","goField":"Addresses []string"},
+    {"name":"conditions","ref":"k8s.io/api/discovery/v1.EndpointConditions","writes":"{}","goField":"Conditions EndpointConditions"},
+    {"name":"deprecatedTopology","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"DeprecatedTopology map[string]string"},
+    {"name":"hints","ref":"k8s.io/api/discovery/v1.EndpointHints","goField":"Hints *EndpointHints"},
+    {"name":"hostname","type":"string","format":"k8s-short-name","goField":"Hostname *string"},
+    {"name":"nodeName","type":"string","format":"k8s-long-name","goField":"NodeName *string"},
+    {"name":"targetRef","ref":"k8s.io/api/core/v1.ObjectReference","goField":"TargetRef *k8s.io/api/core/v1.ObjectReference"},
+    {"name":"zone","type":"string","goField":"Zone *string"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointConditions","type":"object","fields":[
-    {"name":"ready","type":"boolean"},
-    {"name":"serving","type":"boolean"},
-    {"name":"terminating","type":"boolean"},
+    {"name":"ready","type":"boolean","goField":"Ready *bool"},
+    {"name":"serving","type":"boolean","goField":"Serving *bool"},
+    {"name":"terminating","type":"boolean","goField":"Terminating *bool"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointHints","type":"object","fields":[
-    {"name":"forNodes","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForNode"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"forZones","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForZone"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
+    {"name":"forNodes","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForNode"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"ForNodes []ForNode"},
+    {"name":"forZones","type":"array","items":{"ref":"k8s.io/api/discovery/v1.ForZone"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"ForZones []ForZone"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointPort","type":"object","fields":[
-    {"name":"appProtocol","type":"string","format":"k8s-label-key"},
-    {"name":"name","type":"string","default":"\"\""},
-    {"name":"port","type":"integer","format":"int32"},
-    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]}},
+    {"name":"appProtocol","type":"string","format":"k8s-label-key","goField":"AppProtocol *string"},
+    {"name":"name","type":"string","default":"\"\"","goField":"Name *string"},
+    {"name":"port","type":"integer","format":"int32","goField":"Port *int32"},
+    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"goField":"Protocol *k8s.io/api/core/v1.Protocol"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.EndpointSlice","type":"object","fields":[
-    {"name":"addressType","type":"string","limits":{"enum":["FQDN","IPv4","IPv6"]},"required":true,"writes":"\"\""},
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"endpoints","type":"array","items":{"ref":"k8s.io/api/discovery/v1.Endpoint"},"limits":{"maxItems":1000},"writes":"null"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/discovery/v1.EndpointPort"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":20000},"writes":"null"},
+    {"name":"addressType","type":"string","limits":{"enum":["FQDN","IPv4","IPv6"]},"required":true,"writes":"\"\"","goField":"AddressType AddressType"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"endpoints","type":"array","items":{"ref":"k8s.io/api/discovery/v1.Endpoint"},"limits":{"maxItems":1000},"writes":"null","goField":"Endpoints []Endpoint"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/discovery/v1.EndpointPort"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":20000},"writes":"null","goField":"Ports []EndpointPort"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.ForNode","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/discovery/v1.ForZone","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-label-value","writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-label-value","writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/events/v1.Event","type":"object","fields":[
-    {"name":"action","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero"},
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"deprecatedCount","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"deprecatedFirstTimestamp","type":"string","format":"date-time","writes":"null"},
-    {"name":"deprecatedLastTimestamp","type":"string","format":"date-time","writes":"null"},
-    {"name":"deprecatedSource","ref":"k8s.io/api/core/v1.EventSource","writes":"{}"},
-    {"name":"eventTime","type":"string","format":"micro-time","required":true,"writes":"null"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"note","type":"string","limits":{"maxLength":1024},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero"},
-    {"name":"regarding","ref":"k8s.io/api/core/v1.ObjectReference","writes":"{}"},
-    {"name":"related","ref":"k8s.io/api/core/v1.ObjectReference"},
-    {"name":"reportingController","type":"string","format":"k8s-label-key","required":true,"go":"drops-zero"},
-    {"name":"reportingInstance","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero"},
-    {"name":"series","ref":"k8s.io/api/events/v1.EventSeries"},
-    {"name":"type","type":"string","limits":{"enum":["Normal","Warning"]},"required":true,"go":"drops-zero"},
+    {"name":"action","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero","goField":"Action string"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"deprecatedCount","type":"integer","format":"int32","go":"drops-zero","goField":"DeprecatedCount int32"},
+    {"name":"deprecatedFirstTimestamp","type":"string","format":"date-time","writes":"null","goField":"DeprecatedFirstTimestamp k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"deprecatedLastTimestamp","type":"string","format":"date-time","writes":"null","goField":"DeprecatedLastTimestamp k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"deprecatedSource","ref":"k8s.io/api/core/v1.EventSource","writes":"{}","goField":"DeprecatedSource k8s.io/api/core/v1.EventSource"},
+    {"name":"eventTime","type":"string","format":"micro-time","required":true,"writes":"null","goField":"EventTime k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"note","type":"string","limits":{"maxLength":1024},"go":"drops-zero","goField":"Note string"},
+    {"name":"reason","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero","goField":"Reason string"},
+    {"name":"regarding","ref":"k8s.io/api/core/v1.ObjectReference","writes":"{}","goField":"Regarding k8s.io/api/core/v1.ObjectReference"},
+    {"name":"related","ref":"k8s.io/api/core/v1.ObjectReference","goField":"Related *k8s.io/api/core/v1.ObjectReference"},
+    {"name":"reportingController","type":"string","format":"k8s-label-key","required":true,"go":"drops-zero","goField":"ReportingController string"},
+    {"name":"reportingInstance","type":"string","limits":{"maxLength":128},"required":true,"go":"drops-zero","goField":"ReportingInstance string"},
+    {"name":"series","ref":"k8s.io/api/events/v1.EventSeries","goField":"Series *EventSeries"},
+    {"name":"type","type":"string","limits":{"enum":["Normal","Warning"]},"required":true,"go":"drops-zero","goField":"Type string"},
   ]}
 - {"name":"k8s.io/api/events/v1.EventSeries","type":"object","fields":[
-    {"name":"count","type":"integer","format":"int32","limits":{"minimum":2},"required":true,"writes":"0"},
-    {"name":"lastObservedTime","type":"string","format":"micro-time","required":true,"writes":"null"},
+    {"name":"count","type":"integer","format":"int32","limits":{"minimum":2},"required":true,"writes":"0","goField":"Count int32"},
+    {"name":"lastObservedTime","type":"string","format":"micro-time","required":true,"writes":"null","goField":"LastObservedTime k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.ExemptPriorityLevelConfiguration","type":"object","fields":[
-    {"name":"lendablePercent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100}},
-    {"name":"nominalConcurrencyShares","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"lendablePercent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100},"goField":"LendablePercent *int32"},
+    {"name":"nominalConcurrencyShares","type":"integer","format":"int32","limits":{"minimum":0},"goField":"NominalConcurrencyShares *int32"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowDistinguisherMethod","type":"object","fields":[
-    {"name":"type","type":"string","limits":{"enum":["ByNamespace","ByUser"]},"required":true,"writes":"\"\""},
+    {"name":"type","type":"string","limits":{"enum":["ByNamespace","ByUser"]},"required":true,"writes":"\"\"","goField":"Type FlowDistinguisherMethodType"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchema","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaSpec","required":true,"writes":"{}","goField":"Spec FlowSchemaSpec"},
+    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.FlowSchemaStatus","unchecked":true,"writes":"{}","goField":"Status FlowSchemaStatus"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchemaCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","go":"drops-zero"},
-    {"name":"type","type":"string","required":true,"go":"drops-zero"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","go":"drops-zero","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"go":"drops-zero","goField":"Type FlowSchemaConditionType"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchemaSpec","type":"object","fields":[
-    {"name":"distinguisherMethod","ref":"k8s.io/api/flowcontrol/v1.FlowDistinguisherMethod"},
-    {"name":"matchingPrecedence","type":"integer","format":"int32","limits":{"minimum":1,"maximum":10000},"writes":"0"},
-    {"name":"priorityLevelConfiguration","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationReference","required":true,"writes":"{}"},
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.PolicyRulesWithSubjects"},"go":"drops-zero"},
+    {"name":"distinguisherMethod","ref":"k8s.io/api/flowcontrol/v1.FlowDistinguisherMethod","goField":"DistinguisherMethod *FlowDistinguisherMethod"},
+    {"name":"matchingPrecedence","type":"integer","format":"int32","limits":{"minimum":1,"maximum":10000},"writes":"0","goField":"MatchingPrecedence int32"},
+    {"name":"priorityLevelConfiguration","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationReference","required":true,"writes":"{}","goField":"PriorityLevelConfiguration PriorityLevelConfigurationReference"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.PolicyRulesWithSubjects"},"go":"drops-zero","goField":"Rules []PolicyRulesWithSubjects"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.FlowSchemaStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.FlowSchemaCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.FlowSchemaCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []FlowSchemaCondition"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.GroupSubject","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.LimitResponse","type":"object","fields":[
-    {"name":"queuing","ref":"k8s.io/api/flowcontrol/v1.QueuingConfiguration"},
-    {"name":"type","type":"string","limits":{"enum":["Queue","Reject"]},"required":true,"writes":"\"\""},
+    {"name":"queuing","ref":"k8s.io/api/flowcontrol/v1.QueuingConfiguration","goField":"Queuing *QueuingConfiguration"},
+    {"name":"type","type":"string","limits":{"enum":["Queue","Reject"]},"required":true,"writes":"\"\"","goField":"Type LimitResponseType"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.LimitedPriorityLevelConfiguration","type":"object","fields":[
-    {"name":"borrowingLimitPercent","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"lendablePercent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100}},
-    {"name":"limitResponse","ref":"k8s.io/api/flowcontrol/v1.LimitResponse","required":true,"writes":"{}"},
-    {"name":"nominalConcurrencyShares","type":"integer","format":"int32","limits":{"minimum":0},"writes":"null"},
+    {"name":"borrowingLimitPercent","type":"integer","format":"int32","limits":{"minimum":0},"goField":"BorrowingLimitPercent *int32"},
+    {"name":"lendablePercent","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100},"goField":"LendablePercent *int32"},
+    {"name":"limitResponse","ref":"k8s.io/api/flowcontrol/v1.LimitResponse","required":true,"writes":"{}","goField":"LimitResponse LimitResponse"},
+    {"name":"nominalConcurrencyShares","type":"integer","format":"int32","limits":{"minimum":0},"writes":"null","goField":"NominalConcurrencyShares *int32"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.NonResourcePolicyRule","type":"object","fields":[
-    {"name":"nonResourceURLs","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
-    {"name":"verbs","type":"array","items":{"type":"string","limits":{"enum":["*","create","delete","deletecollection","get","list","patch","proxy","update","watch"]}},"listType":"set","required":true,"writes":"null"},
+    {"name":"nonResourceURLs","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null","goField":"NonResourceURLs []string"},
+    {"name":"verbs","type":"array","items":{"type":"string","limits":{"enum":["*","create","delete","deletecollection","get","list","patch","proxy","update","watch"]}},"listType":"set","required":true,"writes":"null","goField":"Verbs []string"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PolicyRulesWithSubjects","type":"object","fields":[
-    {"name":"nonResourceRules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.NonResourcePolicyRule"},"go":"drops-zero"},
-    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.ResourcePolicyRule"},"go":"drops-zero"},
-    {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.Subject"},"required":true,"writes":"null"},
+    {"name":"nonResourceRules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.NonResourcePolicyRule"},"go":"drops-zero","goField":"NonResourceRules []NonResourcePolicyRule"},
+    {"name":"resourceRules","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.ResourcePolicyRule"},"go":"drops-zero","goField":"ResourceRules []ResourcePolicyRule"},
+    {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.Subject"},"required":true,"writes":"null","goField":"Subjects []Subject"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfiguration","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec","required":true,"writes":"{}","goField":"Spec PriorityLevelConfigurationSpec"},
+    {"name":"status","ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus","unchecked":true,"writes":"{}","goField":"Status PriorityLevelConfigurationStatus"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","go":"drops-zero"},
-    {"name":"type","type":"string","required":true,"go":"drops-zero"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","go":"drops-zero","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"go":"drops-zero","goField":"Type PriorityLevelConfigurationConditionType"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationReference","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationSpec","type":"object","fields":[
-    {"name":"exempt","ref":"k8s.io/api/flowcontrol/v1.ExemptPriorityLevelConfiguration"},
-    {"name":"limited","ref":"k8s.io/api/flowcontrol/v1.LimitedPriorityLevelConfiguration"},
-    {"name":"type","type":"string","limits":{"enum":["Exempt","Limited"]},"required":true,"writes":"\"\""},
+    {"name":"exempt","ref":"k8s.io/api/flowcontrol/v1.ExemptPriorityLevelConfiguration","goField":"Exempt *ExemptPriorityLevelConfiguration"},
+    {"name":"limited","ref":"k8s.io/api/flowcontrol/v1.LimitedPriorityLevelConfiguration","goField":"Limited *LimitedPriorityLevelConfiguration"},
+    {"name":"type","type":"string","limits":{"enum":["Exempt","Limited"]},"required":true,"writes":"\"\"","goField":"Type PriorityLevelEnablement"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/api/flowcontrol/v1.PriorityLevelConfigurationCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []PriorityLevelConfigurationCondition"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.QueuingConfiguration","type":"object","fields":[
-    {"name":"handSize","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0"},
-    {"name":"queueLengthLimit","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0"},
-    {"name":"queues","type":"integer","format":"int32","limits":{"minimum":1,"maximum":10000000},"writes":"0"},
+    {"name":"handSize","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0","goField":"HandSize int32"},
+    {"name":"queueLengthLimit","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0","goField":"QueueLengthLimit int32"},
+    {"name":"queues","type":"integer","format":"int32","limits":{"minimum":1,"maximum":10000000},"writes":"0","goField":"Queues int32"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.ResourcePolicyRule","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
-    {"name":"clusterScope","type":"boolean","go":"drops-zero"},
-    {"name":"namespaces","type":"array","items":{"type":"string"},"listType":"set","writes":"null"},
-    {"name":"resources","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null"},
-    {"name":"verbs","type":"array","items":{"type":"string","limits":{"enum":["*","create","delete","deletecollection","get","list","patch","proxy","update","watch"]}},"listType":"set","required":true,"writes":"null"},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null","goField":"APIGroups []string"},
+    {"name":"clusterScope","type":"boolean","go":"drops-zero","goField":"ClusterScope bool"},
+    {"name":"namespaces","type":"array","items":{"type":"string"},"listType":"set","writes":"null","goField":"Namespaces []string"},
+    {"name":"resources","type":"array","items":{"type":"string"},"listType":"set","required":true,"writes":"null","goField":"Resources []string"},
+    {"name":"verbs","type":"array","items":{"type":"string","limits":{"enum":["*","create","delete","deletecollection","get","list","patch","proxy","update","watch"]}},"listType":"set","required":true,"writes":"null","goField":"Verbs []string"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.ServiceAccountSubject","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Namespace string"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.Subject","type":"object","fields":[
-    {"name":"group","ref":"k8s.io/api/flowcontrol/v1.GroupSubject"},
-    {"name":"kind","type":"string","limits":{"enum":["Group","ServiceAccount","User"]},"required":true,"writes":"\"\""},
-    {"name":"serviceAccount","ref":"k8s.io/api/flowcontrol/v1.ServiceAccountSubject"},
-    {"name":"user","ref":"k8s.io/api/flowcontrol/v1.UserSubject"},
+    {"name":"group","ref":"k8s.io/api/flowcontrol/v1.GroupSubject","goField":"Group *GroupSubject"},
+    {"name":"kind","type":"string","limits":{"enum":["Group","ServiceAccount","User"]},"required":true,"writes":"\"\"","goField":"Kind SubjectKind"},
+    {"name":"serviceAccount","ref":"k8s.io/api/flowcontrol/v1.ServiceAccountSubject","goField":"ServiceAccount *ServiceAccountSubject"},
+    {"name":"user","ref":"k8s.io/api/flowcontrol/v1.UserSubject","goField":"User *UserSubject"},
   ]}
 - {"name":"k8s.io/api/flowcontrol/v1.UserSubject","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.Eviction","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionSpec","required":true,"writes":"{}","goField":"Spec EvictionSpec"},
+    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionStatus","unchecked":true,"writes":"{}","goField":"Status EvictionStatus"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionPodReference","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"uid","type":"string","format":"k8s-uuid","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"uid","type":"string","format":"k8s-uuid","required":true,"writes":"\"\"","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequest","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestSpec","required":true,"writes":"{}","goField":"Spec EvictionRequestSpec"},
+    {"name":"status","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus","unchecked":true,"writes":"{}","goField":"Status EvictionRequestStatus"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestPodReference","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"uid","type":"string","format":"k8s-uuid","required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"uid","type":"string","format":"k8s-uuid","required":true,"writes":"\"\"","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestSpec","type":"object","fields":[
-    {"name":"intent","type":"string","limits":{"enum":["Eviction","Withdrawn"]},"required":true,"writes":"\"\""},
-    {"name":"requester","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\""},
-    {"name":"target","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestTarget","required":true,"writes":"{}"},
+    {"name":"intent","type":"string","limits":{"enum":["Eviction","Withdrawn"]},"required":true,"writes":"\"\"","goField":"Intent EvictionRequestIntent"},
+    {"name":"requester","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\"","goField":"Requester string"},
+    {"name":"target","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestTarget","required":true,"writes":"{}","goField":"Target EvictionRequestTarget"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"limits":{"maxItems":100},"go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","limits":{"minimum":1}},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"limits":{"maxItems":100},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"observedGeneration","type":"integer","limits":{"minimum":1},"goField":"ObservedGeneration *int64"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestTarget","type":"object","limits":{"oneOf":[{"limits":{"requires":["pod"]}}]},"fields":[
-    {"name":"pod","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestPodReference"},
+    {"name":"pod","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionRequestPodReference","goField":"Pod *EvictionRequestPodReference"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionSpec","type":"object","fields":[
-    {"name":"target","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionTarget","required":true,"writes":"{}"},
+    {"name":"target","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionTarget","required":true,"writes":"{}","goField":"Target EvictionTarget"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"limits":{"maxItems":100},"go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","limits":{"minimum":1}},
-    {"name":"requesters","type":"array","items":{"ref":"k8s.io/api/lifecycle/v1alpha1.Requester"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":100},"go":"drops-zero"},
-    {"name":"responders","type":"array","items":{"ref":"k8s.io/api/lifecycle/v1alpha1.ResponderStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":11},"go":"drops-zero"},
-    {"name":"targetResponders","type":"array","items":{"ref":"k8s.io/api/lifecycle/v1alpha1.TargetResponder"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":11},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"limits":{"maxItems":100},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"observedGeneration","type":"integer","limits":{"minimum":1},"goField":"ObservedGeneration *int64"},
+    {"name":"requesters","type":"array","items":{"ref":"k8s.io/api/lifecycle/v1alpha1.Requester"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":100},"go":"drops-zero","goField":"Requesters []Requester"},
+    {"name":"responders","type":"array","items":{"ref":"k8s.io/api/lifecycle/v1alpha1.ResponderStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":11},"go":"drops-zero","goField":"Responders []ResponderStatus"},
+    {"name":"targetResponders","type":"array","items":{"ref":"k8s.io/api/lifecycle/v1alpha1.TargetResponder"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":11},"go":"drops-zero","goField":"TargetResponders []TargetResponder"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.EvictionTarget","type":"object","limits":{"oneOf":[{"limits":{"requires":["pod"]}}]},"fields":[
-    {"name":"pod","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionPodReference"},
+    {"name":"pod","ref":"k8s.io/api/lifecycle/v1alpha1.EvictionPodReference","goField":"Pod *EvictionPodReference"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.Requester","type":"object","fields":[
-    {"name":"intent","type":"string","limits":{"enum":["Eviction","Withdrawn"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\""},
+    {"name":"intent","type":"string","limits":{"enum":["Eviction","Withdrawn"]},"required":true,"writes":"\"\"","goField":"Intent RequesterIntent"},
+    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.ResponderStatus","type":"object","fields":[
-    {"name":"completionTime","type":"string","format":"date-time"},
-    {"name":"expectedCompletionTime","type":"string","format":"date-time"},
-    {"name":"heartbeatTime","type":"string","format":"date-time"},
-    {"name":"message","type":"string","limits":{"maxLength":4000}},
-    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\""},
-    {"name":"startTime","type":"string","format":"date-time"},
+    {"name":"completionTime","type":"string","format":"date-time","goField":"CompletionTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"expectedCompletionTime","type":"string","format":"date-time","goField":"ExpectedCompletionTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"heartbeatTime","type":"string","format":"date-time","goField":"HeartbeatTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","limits":{"maxLength":4000},"goField":"Message *string"},
+    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"startTime","type":"string","format":"date-time","goField":"StartTime *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/lifecycle/v1alpha1.TargetResponder","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\""},
-    {"name":"priority","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100000},"required":true,"writes":"null"},
-    {"name":"state","type":"string","limits":{"enum":["Active","Canceled","Completed","Inactive","Interrupted"]},"required":true,"writes":"\"\""},
+    {"name":"name","type":"string","format":"k8s-prefixed-label-key","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"minimum":0,"maximum":100000},"required":true,"writes":"null","goField":"Priority *int32"},
+    {"name":"state","type":"string","limits":{"enum":["Active","Canceled","Completed","Inactive","Interrupted"]},"required":true,"writes":"\"\"","goField":"State ResponderStateType"},
   ]}
 - {"name":"k8s.io/api/networking/v1.HTTPIngressPath","type":"object","fields":[
-    {"name":"backend","ref":"k8s.io/api/networking/v1.IngressBackend","required":true,"writes":"{}"},
-    {"name":"path","type":"string","go":"drops-zero"},
-    {"name":"pathType","type":"string","limits":{"enum":["Exact","ImplementationSpecific","Prefix"]},"required":true,"writes":"null"},
+    {"name":"backend","ref":"k8s.io/api/networking/v1.IngressBackend","required":true,"writes":"{}","goField":"Backend IngressBackend"},
+    {"name":"path","type":"string","go":"drops-zero","goField":"Path string"},
+    {"name":"pathType","type":"string","limits":{"enum":["Exact","ImplementationSpecific","Prefix"]},"required":true,"writes":"null","goField":"PathType *PathType"},
   ]}
 - {"name":"k8s.io/api/networking/v1.HTTPIngressRuleValue","type":"object","fields":[
-    {"name":"paths","type":"array","items":{"ref":"k8s.io/api/networking/v1.HTTPIngressPath"},"required":true,"writes":"null"},
+    {"name":"paths","type":"array","items":{"ref":"k8s.io/api/networking/v1.HTTPIngressPath"},"required":true,"writes":"null","goField":"Paths []HTTPIngressPath"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IPAddress","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/networking/v1.IPAddressSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/networking/v1.IPAddressSpec","required":true,"writes":"{}","goField":"Spec IPAddressSpec"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IPAddressSpec","type":"object","fields":[
-    {"name":"parentRef","ref":"k8s.io/api/networking/v1.ParentReference","required":true},
+    {"name":"parentRef","ref":"k8s.io/api/networking/v1.ParentReference","required":true,"goField":"ParentRef *ParentReference"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IPBlock","type":"object","fields":[
-    {"name":"cidr","type":"string","format":"cidr","required":true,"writes":"\"\""},
-    {"name":"except","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero"},
+    {"name":"cidr","type":"string","format":"cidr","required":true,"writes":"\"\"","goField":"CIDR string"},
+    {"name":"except","type":"array","items":{"type":"string","format":"cidr"},"go":"drops-zero","goField":"Except []string"},
   ]}
 - {"name":"k8s.io/api/networking/v1.Ingress","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/networking/v1.IngressSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/networking/v1.IngressStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/networking/v1.IngressSpec","writes":"{}","goField":"Spec IngressSpec"},
+    {"name":"status","ref":"k8s.io/api/networking/v1.IngressStatus","unchecked":true,"writes":"{}","goField":"Status IngressStatus"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressBackend","type":"object","fields":[
-    {"name":"resource","ref":"k8s.io/api/core/v1.TypedLocalObjectReference"},
-    {"name":"service","ref":"k8s.io/api/networking/v1.IngressServiceBackend"},
+    {"name":"resource","ref":"k8s.io/api/core/v1.TypedLocalObjectReference","goField":"Resource *k8s.io/api/core/v1.TypedLocalObjectReference"},
+    {"name":"service","ref":"k8s.io/api/networking/v1.IngressServiceBackend","goField":"Service *IngressServiceBackend"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressClass","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/networking/v1.IngressClassSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/networking/v1.IngressClassSpec","writes":"{}","goField":"Spec IngressClassSpec"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressClassParametersReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","format":"k8s-long-name"},
-    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","format":"k8s-short-name"},
-    {"name":"scope","type":"string","limits":{"enum":["Cluster","Namespace"]},"writes":"null"},
+    {"name":"apiGroup","type":"string","format":"k8s-long-name","goField":"APIGroup *string"},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","format":"k8s-short-name","goField":"Namespace *string"},
+    {"name":"scope","type":"string","limits":{"enum":["Cluster","Namespace"]},"writes":"null","goField":"Scope *string"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressClassSpec","type":"object","fields":[
-    {"name":"controller","type":"string","format":"domain-prefixed-path","limits":{"maxLength":250},"required":true,"go":"drops-zero"},
-    {"name":"parameters","ref":"k8s.io/api/networking/v1.IngressClassParametersReference"},
+    {"name":"controller","type":"string","format":"domain-prefixed-path","limits":{"maxLength":250},"required":true,"go":"drops-zero","goField":"Controller string"},
+    {"name":"parameters","ref":"k8s.io/api/networking/v1.IngressClassParametersReference","goField":"Parameters *IngressClassParametersReference"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressLoadBalancerIngress","type":"object","fields":[
-    {"name":"hostname","type":"string","go":"drops-zero"},
-    {"name":"ip","type":"string","go":"drops-zero"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressPortStatus"},"go":"drops-zero"},
+    {"name":"hostname","type":"string","go":"drops-zero","goField":"Hostname string"},
+    {"name":"ip","type":"string","go":"drops-zero","goField":"IP string"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressPortStatus"},"go":"drops-zero","goField":"Ports []IngressPortStatus"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressLoadBalancerStatus","type":"object","fields":[
-    {"name":"ingress","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressLoadBalancerIngress"},"go":"drops-zero"},
+    {"name":"ingress","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressLoadBalancerIngress"},"go":"drops-zero","goField":"Ingress []IngressLoadBalancerIngress"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressPortStatus","type":"object","fields":[
-    {"name":"error","type":"string"},
-    {"name":"port","type":"integer","format":"int32","writes":"0"},
-    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"required":true,"writes":"\"\""},
+    {"name":"error","type":"string","goField":"Error *string"},
+    {"name":"port","type":"integer","format":"int32","writes":"0","goField":"Port int32"},
+    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"required":true,"writes":"\"\"","goField":"Protocol k8s.io/api/core/v1.Protocol"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressRule","type":"object","fields":[
-    {"name":"host","type":"string","go":"drops-zero"},
-    {"name":"http","ref":"k8s.io/api/networking/v1.HTTPIngressRuleValue"},
+    {"name":"host","type":"string","go":"drops-zero","goField":"Host string"},
+    {"name":"http","ref":"k8s.io/api/networking/v1.HTTPIngressRuleValue","goField":"HTTP *HTTPIngressRuleValue"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressServiceBackend","type":"object","fields":[
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"port","ref":"k8s.io/api/networking/v1.ServiceBackendPort","writes":"{}"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"port","ref":"k8s.io/api/networking/v1.ServiceBackendPort","writes":"{}","goField":"Port ServiceBackendPort"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressSpec","type":"object","fields":[
-    {"name":"defaultBackend","ref":"k8s.io/api/networking/v1.IngressBackend"},
-    {"name":"ingressClassName","type":"string","format":"k8s-long-name"},
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressRule"},"go":"drops-zero"},
-    {"name":"tls","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressTLS"},"go":"drops-zero"},
+    {"name":"defaultBackend","ref":"k8s.io/api/networking/v1.IngressBackend","goField":"DefaultBackend *IngressBackend"},
+    {"name":"ingressClassName","type":"string","format":"k8s-long-name","goField":"IngressClassName *string"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressRule"},"go":"drops-zero","goField":"Rules []IngressRule"},
+    {"name":"tls","type":"array","items":{"ref":"k8s.io/api/networking/v1.IngressTLS"},"go":"drops-zero","goField":"TLS []IngressTLS"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressStatus","type":"object","fields":[
-    {"name":"loadBalancer","ref":"k8s.io/api/networking/v1.IngressLoadBalancerStatus","writes":"{}"},
+    {"name":"loadBalancer","ref":"k8s.io/api/networking/v1.IngressLoadBalancerStatus","writes":"{}","goField":"LoadBalancer IngressLoadBalancerStatus"},
   ]}
 - {"name":"k8s.io/api/networking/v1.IngressTLS","type":"object","fields":[
-    {"name":"hosts","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"secretName","type":"string","format":"k8s-long-name","go":"drops-zero"},
+    {"name":"hosts","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Hosts []string"},
+    {"name":"secretName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"SecretName string"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicy","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/networking/v1.NetworkPolicySpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/networking/v1.NetworkPolicySpec","writes":"{}","goField":"Spec NetworkPolicySpec"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicyEgressRule","type":"object","fields":[
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPort"},"go":"drops-zero"},
-    {"name":"to","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPeer"},"go":"drops-zero"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPort"},"go":"drops-zero","goField":"Ports []NetworkPolicyPort"},
+    {"name":"to","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPeer"},"go":"drops-zero","goField":"To []NetworkPolicyPeer"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicyIngressRule","type":"object","fields":[
-    {"name":"from","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPeer"},"go":"drops-zero"},
-    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPort"},"go":"drops-zero"},
+    {"name":"from","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPeer"},"go":"drops-zero","goField":"From []NetworkPolicyPeer"},
+    {"name":"ports","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyPort"},"go":"drops-zero","goField":"Ports []NetworkPolicyPort"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicyPeer","type":"object","fields":[
-    {"name":"ipBlock","ref":"k8s.io/api/networking/v1.IPBlock"},
-    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"podSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"ipBlock","ref":"k8s.io/api/networking/v1.IPBlock","goField":"IPBlock *IPBlock"},
+    {"name":"namespaceSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NamespaceSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"podSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"PodSelector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicyPort","type":"object","fields":[
-    {"name":"endPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535}},
-    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535}},
-    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]}},
+    {"name":"endPort","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"goField":"EndPort *int32"},
+    {"name":"port","type":"int-or-string","format":"port-name","limits":{"minimum":1,"maximum":65535},"goField":"Port *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
+    {"name":"protocol","type":"string","limits":{"enum":["SCTP","TCP","UDP"]},"goField":"Protocol *k8s.io/api/core/v1.Protocol"},
   ]}
 - {"name":"k8s.io/api/networking/v1.NetworkPolicySpec","type":"object","fields":[
-    {"name":"egress","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyEgressRule"},"go":"drops-zero"},
-    {"name":"ingress","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyIngressRule"},"go":"drops-zero"},
-    {"name":"podSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","writes":"{}"},
-    {"name":"policyTypes","type":"array","items":{"type":"string","limits":{"enum":["Egress","Ingress"]}},"limits":{"maxItems":2},"go":"drops-zero"},
+    {"name":"egress","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyEgressRule"},"go":"drops-zero","goField":"Egress []NetworkPolicyEgressRule"},
+    {"name":"ingress","type":"array","items":{"ref":"k8s.io/api/networking/v1.NetworkPolicyIngressRule"},"go":"drops-zero","goField":"Ingress []NetworkPolicyIngressRule"},
+    {"name":"podSelector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","writes":"{}","goField":"PodSelector k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"policyTypes","type":"array","items":{"type":"string","limits":{"enum":["Egress","Ingress"]}},"limits":{"maxItems":2},"go":"drops-zero","goField":"PolicyTypes []PolicyType"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ParentReference","type":"object","fields":[
-    {"name":"group","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"go":"drops-zero"},
-    {"name":"namespace","type":"string","format":"k8s-path-segment-name","go":"drops-zero"},
-    {"name":"resource","type":"string","format":"k8s-path-segment-name","required":true,"go":"drops-zero"},
+    {"name":"group","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"Group string"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","format":"k8s-path-segment-name","go":"drops-zero","goField":"Namespace string"},
+    {"name":"resource","type":"string","format":"k8s-path-segment-name","required":true,"go":"drops-zero","goField":"Resource string"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceBackendPort","type":"object","fields":[
-    {"name":"name","type":"string","format":"port-name","go":"drops-zero"},
-    {"name":"number","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero"},
+    {"name":"name","type":"string","format":"port-name","go":"drops-zero","goField":"Name string"},
+    {"name":"number","type":"integer","format":"int32","limits":{"minimum":1,"maximum":65535},"go":"drops-zero","goField":"Number int32"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceCIDR","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/networking/v1.ServiceCIDRSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/networking/v1.ServiceCIDRStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/networking/v1.ServiceCIDRSpec","writes":"{}","goField":"Spec ServiceCIDRSpec"},
+    {"name":"status","ref":"k8s.io/api/networking/v1.ServiceCIDRStatus","unchecked":true,"writes":"{}","goField":"Status ServiceCIDRStatus"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceCIDRSpec","type":"object","fields":[
-    {"name":"cidrs","type":"array","items":{"type":"string","format":"canonical-cidr"},"limits":{"maxItems":2},"required":true,"go":"drops-zero"},
+    {"name":"cidrs","type":"array","items":{"type":"string","format":"canonical-cidr"},"limits":{"maxItems":2},"required":true,"go":"drops-zero","goField":"CIDRs []string"},
   ]}
 - {"name":"k8s.io/api/networking/v1.ServiceCIDRStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"k8s.io/api/node/v1.Overhead","type":"object","fields":[
-    {"name":"podFixed","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"podFixed","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"PodFixed k8s.io/api/core/v1.ResourceList"},
   ]}
 - {"name":"k8s.io/api/node/v1.RuntimeClass","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"handler","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"overhead","ref":"k8s.io/api/node/v1.Overhead"},
-    {"name":"scheduling","ref":"k8s.io/api/node/v1.Scheduling"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"handler","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Handler string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"overhead","ref":"k8s.io/api/node/v1.Overhead","goField":"Overhead *Overhead"},
+    {"name":"scheduling","ref":"k8s.io/api/node/v1.Scheduling","goField":"Scheduling *Scheduling"},
   ]}
 - {"name":"k8s.io/api/node/v1.Scheduling","type":"object","fields":[
-    {"name":"nodeSelector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero"},
+    {"name":"nodeSelector","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero","goField":"NodeSelector map[string]string"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/core/v1.Toleration"},"go":"drops-zero","goField":"Tolerations []k8s.io/api/core/v1.Toleration"},
   ]}
 - {"name":"k8s.io/api/policy/v1.PodDisruptionBudget","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetSpec","writes":"{}","goField":"Spec PodDisruptionBudgetSpec"},
+    {"name":"status","ref":"k8s.io/api/policy/v1.PodDisruptionBudgetStatus","unchecked":true,"writes":"{}","goField":"Status PodDisruptionBudgetStatus"},
   ]}
 - {"name":"k8s.io/api/policy/v1.PodDisruptionBudgetSpec","type":"object","fields":[
-    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
-    {"name":"minAvailable","type":"int-or-string","format":"percent","limits":{"minimum":0}},
-    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"unhealthyPodEvictionPolicy","type":"string","limits":{"enum":["AlwaysAllow","IfHealthyBudget"]}},
+    {"name":"maxUnavailable","type":"int-or-string","format":"percent","limits":{"minimum":0},"goField":"MaxUnavailable *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
+    {"name":"minAvailable","type":"int-or-string","format":"percent","limits":{"minimum":0},"goField":"MinAvailable *k8s.io/apimachinery/pkg/util/intstr.IntOrString"},
+    {"name":"selector","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"Selector *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"unhealthyPodEvictionPolicy","type":"string","limits":{"enum":["AlwaysAllow","IfHealthyBudget"]},"goField":"UnhealthyPodEvictionPolicy *UnhealthyPodEvictionPolicyType"},
   ]}
 - {"name":"k8s.io/api/policy/v1.PodDisruptionBudgetStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"currentHealthy","type":"integer","format":"int32","writes":"0"},
-    {"name":"desiredHealthy","type":"integer","format":"int32","writes":"0"},
-    {"name":"disruptedPods","type":"object","values":{"type":"string","format":"date-time"},"go":"drops-zero"},
-    {"name":"disruptionsAllowed","type":"integer","format":"int32","writes":"0"},
-    {"name":"expectedPods","type":"integer","format":"int32","writes":"0"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"currentHealthy","type":"integer","format":"int32","writes":"0","goField":"CurrentHealthy int32"},
+    {"name":"desiredHealthy","type":"integer","format":"int32","writes":"0","goField":"DesiredHealthy int32"},
+    {"name":"disruptedPods","type":"object","values":{"type":"string","format":"date-time"},"go":"drops-zero","goField":"DisruptedPods map[string]k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"disruptionsAllowed","type":"integer","format":"int32","writes":"0","goField":"DisruptionsAllowed int32"},
+    {"name":"expectedPods","type":"integer","format":"int32","writes":"0","goField":"ExpectedPods int32"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.AggregationRule","type":"object","fields":[
-    {"name":"clusterRoleSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"required":true,"go":"drops-zero"},
+    {"name":"clusterRoleSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"required":true,"go":"drops-zero","goField":"ClusterRoleSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.ClusterRole","type":"object","fields":[
-    {"name":"aggregationRule","ref":"k8s.io/api/rbac/v1.AggregationRule"},
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null"},
+    {"name":"aggregationRule","ref":"k8s.io/api/rbac/v1.AggregationRule","goField":"AggregationRule *AggregationRule"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null","goField":"Rules []PolicyRule"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.ClusterRoleBinding","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}"},
-    {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}","goField":"RoleRef RoleRef"},
+    {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero","goField":"Subjects []Subject"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.PolicyRule","type":"object","fields":[
-    {"name":"apiGroups","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"nonResourceURLs","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"resourceNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"resources","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"verbs","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
+    {"name":"apiGroups","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"APIGroups []string"},
+    {"name":"nonResourceURLs","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"NonResourceURLs []string"},
+    {"name":"resourceNames","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ResourceNames []string"},
+    {"name":"resources","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Resources []string"},
+    {"name":"verbs","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"Verbs []string"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.Role","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"rules","type":"array","items":{"ref":"k8s.io/api/rbac/v1.PolicyRule"},"writes":"null","goField":"Rules []PolicyRule"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.RoleBinding","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}"},
-    {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"roleRef","ref":"k8s.io/api/rbac/v1.RoleRef","required":true,"writes":"{}","goField":"RoleRef RoleRef"},
+    {"name":"subjects","type":"array","items":{"ref":"k8s.io/api/rbac/v1.Subject"},"go":"drops-zero","goField":"Subjects []Subject"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.RoleRef","type":"object","fields":[
-    {"name":"apiGroup","type":"string","limits":{"enum":["rbac.authorization.k8s.io"]},"writes":"\"\""},
-    {"name":"kind","type":"string","limits":{"enum":["ClusterRole","Role"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","limits":{"enum":["rbac.authorization.k8s.io"]},"writes":"\"\"","goField":"APIGroup string"},
+    {"name":"kind","type":"string","limits":{"enum":["ClusterRole","Role"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/rbac/v1.Subject","type":"object","fields":[
-    {"name":"apiGroup","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","limits":{"enum":["Group","ServiceAccount","User"]},"required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"apiGroup","type":"string","go":"drops-zero","goField":"APIGroup string"},
+    {"name":"kind","type":"string","limits":{"enum":["Group","ServiceAccount","User"]},"required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.AllocatedDeviceStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null"},
-    {"name":"data","preserve":true},
-    {"name":"device","type":"string","required":true,"writes":"\"\""},
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"networkData","ref":"k8s.io/api/resource/v1.NetworkDeviceData"},
-    {"name":"pool","type":"string","required":true,"writes":"\"\""},
-    {"name":"shareID","type":"string","format":"k8s-uuid"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"data","preserve":true,"goField":"Data *k8s.io/apimachinery/pkg/runtime.RawExtension"},
+    {"name":"device","type":"string","required":true,"writes":"\"\"","goField":"Device string"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"networkData","ref":"k8s.io/api/resource/v1.NetworkDeviceData","goField":"NetworkData *NetworkDeviceData"},
+    {"name":"pool","type":"string","required":true,"writes":"\"\"","goField":"Pool string"},
+    {"name":"shareID","type":"string","format":"k8s-uuid","goField":"ShareID *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.AllocationResult","type":"object","fields":[
-    {"name":"allocationTimestamp","type":"string","format":"date-time"},
-    {"name":"devices","ref":"k8s.io/api/resource/v1.DeviceAllocationResult","writes":"{}"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
+    {"name":"allocationTimestamp","type":"string","format":"date-time","goField":"AllocationTimestamp *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"devices","ref":"k8s.io/api/resource/v1.DeviceAllocationResult","writes":"{}","goField":"Devices DeviceAllocationResult"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1.CELDeviceSelector","type":"object","fields":[
-    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\"","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.CapacityRequestPolicy","type":"object","fields":[
-    {"name":"default","type":"int-or-string","format":"quantity","writes":"null"},
-    {"name":"validRange","ref":"k8s.io/api/resource/v1.CapacityRequestPolicyRange"},
-    {"name":"validValues","type":"array","items":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"default","type":"int-or-string","format":"quantity","writes":"null","goField":"Default *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"validRange","ref":"k8s.io/api/resource/v1.CapacityRequestPolicyRange","goField":"ValidRange *CapacityRequestPolicyRange"},
+    {"name":"validValues","type":"array","items":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"ValidValues []k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1.CapacityRequestPolicyRange","type":"object","fields":[
-    {"name":"max","type":"int-or-string","format":"quantity"},
-    {"name":"min","type":"int-or-string","format":"quantity","required":true},
-    {"name":"step","type":"int-or-string","format":"quantity"},
+    {"name":"max","type":"int-or-string","format":"quantity","goField":"Max *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"min","type":"int-or-string","format":"quantity","required":true,"goField":"Min *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"step","type":"int-or-string","format":"quantity","goField":"Step *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1.CapacityRequirements","type":"object","fields":[
-    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Requests map[QualifiedName]k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1.Counter","type":"object","fields":[
-    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
+    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\"","goField":"Value k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1.CounterSet","type":"object","fields":[
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero","goField":"Counters map[string]Counter"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.Device","type":"object","fields":[
-    {"name":"allNodes","type":"boolean"},
-    {"name":"allowMultipleAllocations","type":"boolean"},
-    {"name":"attributes","type":"object","values":{"ref":"k8s.io/api/resource/v1.DeviceAttribute"},"go":"drops-zero"},
-    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindsToNode","type":"boolean"},
-    {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1.DeviceCapacity"},"go":"drops-zero"},
-    {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero"},
-    {"name":"nodeName","type":"string"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceTaint"},"go":"drops-zero"},
+    {"name":"allNodes","type":"boolean","goField":"AllNodes *bool"},
+    {"name":"allowMultipleAllocations","type":"boolean","goField":"AllowMultipleAllocations *bool"},
+    {"name":"attributes","type":"object","values":{"ref":"k8s.io/api/resource/v1.DeviceAttribute"},"go":"drops-zero","goField":"Attributes map[QualifiedName]DeviceAttribute"},
+    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingConditions []string"},
+    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingFailureConditions []string"},
+    {"name":"bindsToNode","type":"boolean","goField":"BindsToNode *bool"},
+    {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1.DeviceCapacity"},"go":"drops-zero","goField":"Capacity map[QualifiedName]DeviceCapacity"},
+    {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero","goField":"ConsumesCounters []DeviceCounterConsumption"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero","goField":"NodeAllocatableResources map[k8s.io/api/core/v1.ResourceName]NodeAllocatableResource"},
+    {"name":"nodeName","type":"string","goField":"NodeName *string"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
+    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceTaint"},"go":"drops-zero","goField":"Taints []DeviceTaint"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceAllocationConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\""},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
+    {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\"","goField":"Source AllocationConfigSource"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceAllocationResult","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceAllocationConfiguration"},"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"results","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceRequestAllocationResult"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceAllocationConfiguration"},"limits":{"maxItems":64},"go":"drops-zero","goField":"Config []DeviceAllocationConfiguration"},
+    {"name":"results","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceRequestAllocationResult"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Results []DeviceRequestAllocationResult"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceAttribute","type":"object","limits":{"oneOf":[{"limits":{"requires":["bool"]}},{"limits":{"requires":["bools"]}},{"limits":{"requires":["int"]}},{"limits":{"requires":["ints"]}},{"limits":{"requires":["string"]}},{"limits":{"requires":["strings"]}},{"limits":{"requires":["version"]}},{"limits":{"requires":["versions"]}}]},"fields":[
-    {"name":"bool","type":"boolean"},
-    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero"},
-    {"name":"int","type":"integer"},
-    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero"},
-    {"name":"string","type":"string"},
-    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero"},
-    {"name":"version","type":"string"},
-    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero"},
+    {"name":"bool","type":"boolean","goField":"BoolValue *bool"},
+    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero","goField":"BoolValues []bool"},
+    {"name":"int","type":"integer","goField":"IntValue *int64"},
+    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero","goField":"IntValues []int64"},
+    {"name":"string","type":"string","goField":"StringValue *string"},
+    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero","goField":"StringValues []string"},
+    {"name":"version","type":"string","goField":"VersionValue *string"},
+    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero","goField":"VersionValues []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceCapacity","type":"object","fields":[
-    {"name":"requestPolicy","ref":"k8s.io/api/resource/v1.CapacityRequestPolicy"},
-    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
+    {"name":"requestPolicy","ref":"k8s.io/api/resource/v1.CapacityRequestPolicy","goField":"RequestPolicy *CapacityRequestPolicy"},
+    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\"","goField":"Value k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClaim","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceClaimConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"constraints","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceConstraint"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceClaimConfiguration"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Config []DeviceClaimConfiguration"},
+    {"name":"constraints","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceConstraint"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Constraints []DeviceConstraint"},
+    {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null","goField":"Requests []DeviceRequest"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClaimConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClass","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceClassSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceClassSpec","writes":"{}","goField":"Spec DeviceClassSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClassConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceClassSpec","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"extendedResourceName","type":"string","format":"k8s-extended-resource-name"},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Config []DeviceClassConfiguration"},
+    {"name":"extendedResourceName","type":"string","format":"k8s-extended-resource-name","goField":"ExtendedResourceName *string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceConstraint","type":"object","fields":[
-    {"name":"distinctAttribute","type":"string","format":"k8s-resource-fully-qualified-name"},
-    {"name":"matchAttribute","type":"string","format":"k8s-resource-fully-qualified-name"},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"distinctAttribute","type":"string","format":"k8s-resource-fully-qualified-name","goField":"DistinctAttribute *FullyQualifiedName"},
+    {"name":"matchAttribute","type":"string","format":"k8s-resource-fully-qualified-name","goField":"MatchAttribute *FullyQualifiedName"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceCounterConsumption","type":"object","fields":[
-    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero"},
-    {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
+    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero","goField":"CompatibilityGroups []string"},
+    {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"CounterSet string"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero","goField":"Counters map[string]Counter"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceDerivedAttribute","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-resource-fully-qualified-name","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","format":"k8s-resource-fully-qualified-name","required":true,"writes":"\"\"","goField":"Name FullyQualifiedName"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceRequest","type":"object","fields":[
-    {"name":"exactly","ref":"k8s.io/api/resource/v1.ExactDeviceRequest"},
-    {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"exactly","ref":"k8s.io/api/resource/v1.ExactDeviceRequest","goField":"Exactly *ExactDeviceRequest"},
+    {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"FirstAvailable []DeviceSubRequest"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceRequestAllocationResult","type":"object","fields":[
-    {"name":"adminAccess","type":"boolean"},
-    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"consumedCapacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"device","type":"string","required":true,"writes":"\"\""},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\""},
-    {"name":"request","type":"string","required":true,"writes":"\"\""},
-    {"name":"shareID","type":"string","format":"k8s-uuid"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
+    {"name":"adminAccess","type":"boolean","goField":"AdminAccess *bool"},
+    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingConditions []string"},
+    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingFailureConditions []string"},
+    {"name":"consumedCapacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"ConsumedCapacity map[QualifiedName]k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"device","type":"string","required":true,"writes":"\"\"","goField":"Device string"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\"","goField":"Pool string"},
+    {"name":"request","type":"string","required":true,"writes":"\"\"","goField":"Request string"},
+    {"name":"shareID","type":"string","format":"k8s-uuid","goField":"ShareID *k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero","goField":"SkipNodeOperations []SkipNodeOperation"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceSelector","type":"object","fields":[
-    {"name":"cel","ref":"k8s.io/api/resource/v1.CELDeviceSelector","required":true},
+    {"name":"cel","ref":"k8s.io/api/resource/v1.CELDeviceSelector","required":true,"goField":"CEL *CELDeviceSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceSubRequest","type":"object","fields":[
-    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
-    {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements"},
-    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
+    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero","goField":"AllocationMode DeviceAllocationMode"},
+    {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements","goField":"Capacity *CapacityRequirements"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero","goField":"Count int64"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero","goField":"DerivedAttributes []DeviceDerivedAttribute"},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"DeviceClassName string"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaint","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\"","goField":"Effect DeviceTaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"timeAdded","type":"string","format":"date-time","goField":"TimeAdded *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintRule","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceTaintRuleSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1.DeviceTaintRuleStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1.DeviceTaintRuleSpec","required":true,"writes":"{}","goField":"Spec DeviceTaintRuleSpec"},
+    {"name":"status","ref":"k8s.io/api/resource/v1.DeviceTaintRuleStatus","unchecked":true,"writes":"{}","goField":"Status DeviceTaintRuleStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintRuleSpec","type":"object","fields":[
-    {"name":"deviceSelector","ref":"k8s.io/api/resource/v1.DeviceTaintSelector"},
-    {"name":"taint","ref":"k8s.io/api/resource/v1.DeviceTaint","required":true,"writes":"{}"},
+    {"name":"deviceSelector","ref":"k8s.io/api/resource/v1.DeviceTaintSelector","goField":"DeviceSelector *DeviceTaintSelector"},
+    {"name":"taint","ref":"k8s.io/api/resource/v1.DeviceTaint","required":true,"writes":"{}","goField":"Taint DeviceTaint"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintRuleStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceTaintSelector","type":"object","fields":[
-    {"name":"device","type":"string","format":"k8s-short-name"},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63}},
-    {"name":"pool","type":"string","format":"k8s-resource-pool-name"},
+    {"name":"device","type":"string","format":"k8s-short-name","goField":"Device *string"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"goField":"Driver *string"},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name","goField":"Pool *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.DeviceToleration","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero"},
-    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
-    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero"},
-    {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero","goField":"Effect DeviceTaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero","goField":"Key string"},
+    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero","goField":"Operator DeviceTolerationOperator"},
+    {"name":"tolerationSeconds","type":"integer","goField":"TolerationSeconds *int64"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ExactDeviceRequest","type":"object","fields":[
-    {"name":"adminAccess","type":"boolean"},
-    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
-    {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements"},
-    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero"},
+    {"name":"adminAccess","type":"boolean","goField":"AdminAccess *bool"},
+    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero","goField":"AllocationMode DeviceAllocationMode"},
+    {"name":"capacity","ref":"k8s.io/api/resource/v1.CapacityRequirements","goField":"Capacity *CapacityRequirements"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero","goField":"Count int64"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero","goField":"DerivedAttributes []DeviceDerivedAttribute"},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"DeviceClassName string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1.NetworkDeviceData","type":"object","fields":[
-    {"name":"hardwareAddress","type":"string","limits":{"maxLength":128},"go":"drops-zero"},
-    {"name":"interfaceName","type":"string","limits":{"maxLength":256},"go":"drops-zero"},
-    {"name":"ips","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":16},"go":"drops-zero"},
+    {"name":"hardwareAddress","type":"string","limits":{"maxLength":128},"go":"drops-zero","goField":"HardwareAddress string"},
+    {"name":"interfaceName","type":"string","limits":{"maxLength":256},"go":"drops-zero","goField":"InterfaceName string"},
+    {"name":"ips","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":16},"go":"drops-zero","goField":"IPs []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1.NodeAllocatableMapping","type":"object","limits":{"oneOf":[{"limits":{"requires":["capacityKey"]}},{"limits":{"requires":["deviceMultiplier"]}}]},"fields":[
-    {"name":"capacityKey","type":"string"},
-    {"name":"capacityMultiplier","type":"int-or-string","format":"quantity"},
-    {"name":"deviceMultiplier","type":"int-or-string","format":"quantity"},
+    {"name":"capacityKey","type":"string","goField":"CapacityKey *QualifiedName"},
+    {"name":"capacityMultiplier","type":"int-or-string","format":"quantity","goField":"CapacityMultiplier *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"deviceMultiplier","type":"int-or-string","format":"quantity","goField":"DeviceMultiplier *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1.NodeAllocatableOverhead","type":"object","fields":[
-    {"name":"perContainer","type":"int-or-string","format":"quantity"},
-    {"name":"perPod","type":"int-or-string","format":"quantity"},
+    {"name":"perContainer","type":"int-or-string","format":"quantity","goField":"PerContainer *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"perPod","type":"int-or-string","format":"quantity","goField":"PerPod *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1.NodeAllocatableResource","type":"object","fields":[
-    {"name":"mapping","ref":"k8s.io/api/resource/v1.NodeAllocatableMapping"},
-    {"name":"overhead","ref":"k8s.io/api/resource/v1.NodeAllocatableOverhead"},
+    {"name":"mapping","ref":"k8s.io/api/resource/v1.NodeAllocatableMapping","goField":"Mapping *NodeAllocatableMapping"},
+    {"name":"overhead","ref":"k8s.io/api/resource/v1.NodeAllocatableOverhead","goField":"Overhead *NodeAllocatableOverhead"},
   ]}
 - {"name":"k8s.io/api/resource/v1.OpaqueDeviceConfiguration","type":"object","fields":[
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"parameters","preserve":true,"required":true,"writes":"null"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"parameters","preserve":true,"required":true,"writes":"null","goField":"Parameters k8s.io/apimachinery/pkg/runtime.RawExtension"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaim","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1.ResourceClaimStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimSpec","writes":"{}","goField":"Spec ResourceClaimSpec"},
+    {"name":"status","ref":"k8s.io/api/resource/v1.ResourceClaimStatus","unchecked":true,"writes":"{}","goField":"Status ResourceClaimStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimConsumerReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resource","type":"string","required":true,"writes":"\"\""},
-    {"name":"uid","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","go":"drops-zero","goField":"APIGroup string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resource","type":"string","required":true,"writes":"\"\"","goField":"Resource string"},
+    {"name":"uid","type":"string","required":true,"writes":"\"\"","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimSpec","type":"object","fields":[
-    {"name":"devices","ref":"k8s.io/api/resource/v1.DeviceClaim","writes":"{}"},
+    {"name":"devices","ref":"k8s.io/api/resource/v1.DeviceClaim","writes":"{}","goField":"Devices DeviceClaim"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimStatus","type":"object","fields":[
-    {"name":"allocation","ref":"k8s.io/api/resource/v1.AllocationResult"},
-    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1.AllocatedDeviceStatus"},"listType":"map","listKeys":["driver","device","pool","shareID"],"unique":true,"go":"drops-zero"},
-    {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero"},
+    {"name":"allocation","ref":"k8s.io/api/resource/v1.AllocationResult","goField":"Allocation *AllocationResult"},
+    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1.AllocatedDeviceStatus"},"listType":"map","listKeys":["driver","device","pool","shareID"],"unique":true,"go":"drops-zero","goField":"Devices []AllocatedDeviceStatus"},
+    {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero","goField":"ReservedFor []ResourceClaimConsumerReference"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimTemplate","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimTemplateSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimTemplateSpec","writes":"{}","goField":"Spec ResourceClaimTemplateSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceClaimTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimSpec","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceClaimSpec","writes":"{}","goField":"Spec ResourceClaimSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourcePool","type":"object","fields":[
-    {"name":"generation","type":"integer","writes":"0"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceSliceCount","type":"integer","writes":"0"},
+    {"name":"generation","type":"integer","writes":"0","goField":"Generation int64"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceSliceCount","type":"integer","writes":"0","goField":"ResourceSliceCount int64"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceSlice","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceSliceSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1.ResourceSliceSpec","required":true,"writes":"{}","goField":"Spec ResourceSliceSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1.ResourceSliceSpec","type":"object","fields":[
-    {"name":"allNodes","type":"boolean"},
-    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1.Device"},"go":"drops-zero"},
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeName","type":"string"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"partitionTypeAttribute","type":"string","unchecked":true},
-    {"name":"perDeviceNodeSelection","type":"boolean"},
-    {"name":"pool","ref":"k8s.io/api/resource/v1.ResourcePool","required":true,"writes":"{}"},
-    {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
+    {"name":"allNodes","type":"boolean","goField":"AllNodes *bool"},
+    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1.Device"},"go":"drops-zero","goField":"Devices []Device"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"nodeName","type":"string","goField":"NodeName *string"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
+    {"name":"partitionTypeAttribute","type":"string","unchecked":true,"goField":"PartitionTypeAttribute *FullyQualifiedName"},
+    {"name":"perDeviceNodeSelection","type":"boolean","goField":"PerDeviceNodeSelection *bool"},
+    {"name":"pool","ref":"k8s.io/api/resource/v1.ResourcePool","required":true,"writes":"{}","goField":"Pool ResourcePool"},
+    {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"SharedCounters []CounterSet"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero","goField":"SkipNodeOperations []SkipNodeOperation"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaint","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\"","goField":"Effect DeviceTaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"timeAdded","type":"string","format":"date-time","goField":"TimeAdded *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintRule","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec","required":true,"writes":"{}","goField":"Spec DeviceTaintRuleSpec"},
+    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus","unchecked":true,"writes":"{}","goField":"Status DeviceTaintRuleStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleSpec","type":"object","fields":[
-    {"name":"deviceSelector","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintSelector"},
-    {"name":"taint","ref":"k8s.io/api/resource/v1alpha3.DeviceTaint","required":true,"writes":"{}"},
+    {"name":"deviceSelector","ref":"k8s.io/api/resource/v1alpha3.DeviceTaintSelector","goField":"DeviceSelector *DeviceTaintSelector"},
+    {"name":"taint","ref":"k8s.io/api/resource/v1alpha3.DeviceTaint","required":true,"writes":"{}","goField":"Taint DeviceTaint"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintRuleStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.DeviceTaintSelector","type":"object","fields":[
-    {"name":"device","type":"string","format":"k8s-short-name"},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63}},
-    {"name":"pool","type":"string","format":"k8s-resource-pool-name"},
+    {"name":"device","type":"string","format":"k8s-short-name","goField":"Device *string"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"goField":"Driver *string"},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name","goField":"Pool *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.PartitionTypeStatus","type":"object","fields":[
-    {"name":"allocatable","type":"integer","format":"int32","limits":{"minimum":0},"required":true},
-    {"name":"attribute","type":"string","required":true,"go":"drops-zero"},
-    {"name":"total","type":"integer","format":"int32","limits":{"minimum":0},"required":true},
-    {"name":"type","type":"string","required":true,"go":"drops-zero"},
+    {"name":"allocatable","type":"integer","format":"int32","limits":{"minimum":0},"required":true,"goField":"Allocatable *int32"},
+    {"name":"attribute","type":"string","required":true,"go":"drops-zero","goField":"Attribute string"},
+    {"name":"total","type":"integer","format":"int32","limits":{"minimum":0},"required":true,"goField":"Total *int32"},
+    {"name":"type","type":"string","required":true,"go":"drops-zero","goField":"Type string"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.PoolStatus","type":"object","fields":[
-    {"name":"allocatedDevices","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"availableDevices","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","required":true,"go":"drops-zero"},
-    {"name":"generation","type":"integer","limits":{"minimum":0},"required":true,"writes":"0"},
-    {"name":"nodeName","type":"string","format":"k8s-long-name"},
-    {"name":"partitionSummary","type":"array","items":{"ref":"k8s.io/api/resource/v1alpha3.PartitionTypeStatus"},"listType":"map","listKeys":["attribute","type"],"unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"poolName","type":"string","format":"k8s-resource-pool-name","required":true,"go":"drops-zero"},
-    {"name":"resourceSliceCount","type":"integer","format":"int32","limits":{"minimum":1}},
-    {"name":"shareableSummary","ref":"k8s.io/api/resource/v1alpha3.ShareableSummaryStatus"},
-    {"name":"totalDevices","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"unavailableDevices","type":"integer","format":"int32","limits":{"minimum":0}},
-    {"name":"validationError","type":"string","limits":{"maxLength":256}},
+    {"name":"allocatedDevices","type":"integer","format":"int32","limits":{"minimum":0},"goField":"AllocatedDevices *int32"},
+    {"name":"availableDevices","type":"integer","format":"int32","limits":{"minimum":0},"goField":"AvailableDevices *int32"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","required":true,"go":"drops-zero","goField":"Driver string"},
+    {"name":"generation","type":"integer","limits":{"minimum":0},"required":true,"writes":"0","goField":"Generation int64"},
+    {"name":"nodeName","type":"string","format":"k8s-long-name","goField":"NodeName *string"},
+    {"name":"partitionSummary","type":"array","items":{"ref":"k8s.io/api/resource/v1alpha3.PartitionTypeStatus"},"listType":"map","listKeys":["attribute","type"],"unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"PartitionSummary []PartitionTypeStatus"},
+    {"name":"poolName","type":"string","format":"k8s-resource-pool-name","required":true,"go":"drops-zero","goField":"PoolName string"},
+    {"name":"resourceSliceCount","type":"integer","format":"int32","limits":{"minimum":1},"goField":"ResourceSliceCount *int32"},
+    {"name":"shareableSummary","ref":"k8s.io/api/resource/v1alpha3.ShareableSummaryStatus","goField":"ShareableSummary *ShareableSummaryStatus"},
+    {"name":"totalDevices","type":"integer","format":"int32","limits":{"minimum":0},"goField":"TotalDevices *int32"},
+    {"name":"unavailableDevices","type":"integer","format":"int32","limits":{"minimum":0},"goField":"UnavailableDevices *int32"},
+    {"name":"validationError","type":"string","limits":{"maxLength":256},"goField":"ValidationError *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequest","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus","unchecked":true},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","required":true,"unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec","required":true,"writes":"{}","goField":"Spec ResourcePoolStatusRequestSpec"},
+    {"name":"status","ref":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus","unchecked":true,"goField":"Status *ResourcePoolStatusRequestStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestSpec","type":"object","fields":[
-    {"name":"defaultPartitionTypeAttribute","type":"string","unchecked":true},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","required":true,"writes":"\"\""},
-    {"name":"limit","type":"integer","format":"int32","limits":{"minimum":1,"maximum":1000},"default":"100"},
-    {"name":"poolName","type":"string","format":"k8s-resource-pool-name"},
+    {"name":"defaultPartitionTypeAttribute","type":"string","unchecked":true,"goField":"DefaultPartitionTypeAttribute *string"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"limit","type":"integer","format":"int32","limits":{"minimum":1,"maximum":1000},"default":"100","goField":"Limit *int32"},
+    {"name":"poolName","type":"string","format":"k8s-resource-pool-name","goField":"PoolName *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.ResourcePoolStatusRequestStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"limits":{"maxItems":10},"go":"drops-zero"},
-    {"name":"poolCount","type":"integer","format":"int32","limits":{"minimum":0},"required":true},
-    {"name":"pools","type":"array","items":{"ref":"k8s.io/api/resource/v1alpha3.PoolStatus"},"limits":{"maxItems":1000},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"limits":{"maxItems":10},"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"poolCount","type":"integer","format":"int32","limits":{"minimum":0},"required":true,"goField":"PoolCount *int32"},
+    {"name":"pools","type":"array","items":{"ref":"k8s.io/api/resource/v1alpha3.PoolStatus"},"limits":{"maxItems":1000},"go":"drops-zero","goField":"Pools []PoolStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.ShareableCapacityStatus","type":"object","fields":[
-    {"name":"available","type":"int-or-string","format":"quantity","required":true},
-    {"name":"consumed","type":"int-or-string","format":"quantity","required":true},
-    {"name":"name","type":"string","required":true,"go":"drops-zero"},
-    {"name":"total","type":"int-or-string","format":"quantity","required":true},
+    {"name":"available","type":"int-or-string","format":"quantity","required":true,"goField":"Available *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"consumed","type":"int-or-string","format":"quantity","required":true,"goField":"Consumed *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"name","type":"string","required":true,"go":"drops-zero","goField":"Name string"},
+    {"name":"total","type":"int-or-string","format":"quantity","required":true,"goField":"Total *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1alpha3.ShareableSummaryStatus","type":"object","fields":[
-    {"name":"capacity","type":"array","items":{"ref":"k8s.io/api/resource/v1alpha3.ShareableCapacityStatus"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"fullyAvailableDevices","type":"integer","format":"int32","limits":{"minimum":0},"required":true},
-    {"name":"partiallyAvailableDevices","type":"integer","format":"int32","limits":{"minimum":0},"required":true},
+    {"name":"capacity","type":"array","items":{"ref":"k8s.io/api/resource/v1alpha3.ShareableCapacityStatus"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Capacity []ShareableCapacityStatus"},
+    {"name":"fullyAvailableDevices","type":"integer","format":"int32","limits":{"minimum":0},"required":true,"goField":"FullyAvailableDevices *int32"},
+    {"name":"partiallyAvailableDevices","type":"integer","format":"int32","limits":{"minimum":0},"required":true,"goField":"PartiallyAvailableDevices *int32"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.AllocatedDeviceStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null"},
-    {"name":"data","preserve":true},
-    {"name":"device","type":"string","required":true,"writes":"\"\""},
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"networkData","ref":"k8s.io/api/resource/v1beta1.NetworkDeviceData"},
-    {"name":"pool","type":"string","required":true,"writes":"\"\""},
-    {"name":"shareID","type":"string","format":"k8s-uuid"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"data","preserve":true,"goField":"Data *k8s.io/apimachinery/pkg/runtime.RawExtension"},
+    {"name":"device","type":"string","required":true,"writes":"\"\"","goField":"Device string"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"networkData","ref":"k8s.io/api/resource/v1beta1.NetworkDeviceData","goField":"NetworkData *NetworkDeviceData"},
+    {"name":"pool","type":"string","required":true,"writes":"\"\"","goField":"Pool string"},
+    {"name":"shareID","type":"string","format":"k8s-uuid","goField":"ShareID *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.AllocationResult","type":"object","fields":[
-    {"name":"allocationTimestamp","type":"string","format":"date-time"},
-    {"name":"devices","ref":"k8s.io/api/resource/v1beta1.DeviceAllocationResult","writes":"{}"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
+    {"name":"allocationTimestamp","type":"string","format":"date-time","goField":"AllocationTimestamp *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"devices","ref":"k8s.io/api/resource/v1beta1.DeviceAllocationResult","writes":"{}","goField":"Devices DeviceAllocationResult"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.BasicDevice","type":"object","fields":[
-    {"name":"allNodes","type":"boolean"},
-    {"name":"allowMultipleAllocations","type":"boolean"},
-    {"name":"attributes","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.DeviceAttribute"},"go":"drops-zero"},
-    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindsToNode","type":"boolean"},
-    {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.DeviceCapacity"},"go":"drops-zero"},
-    {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
-    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero"},
-    {"name":"nodeName","type":"string"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceTaint"},"go":"drops-zero"},
+    {"name":"allNodes","type":"boolean","goField":"AllNodes *bool"},
+    {"name":"allowMultipleAllocations","type":"boolean","goField":"AllowMultipleAllocations *bool"},
+    {"name":"attributes","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.DeviceAttribute"},"go":"drops-zero","goField":"Attributes map[QualifiedName]DeviceAttribute"},
+    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingConditions []string"},
+    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingFailureConditions []string"},
+    {"name":"bindsToNode","type":"boolean","goField":"BindsToNode *bool"},
+    {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.DeviceCapacity"},"go":"drops-zero","goField":"Capacity map[QualifiedName]DeviceCapacity"},
+    {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero","goField":"ConsumesCounters []DeviceCounterConsumption"},
+    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero","goField":"NodeAllocatableResources map[k8s.io/api/core/v1.ResourceName]NodeAllocatableResource"},
+    {"name":"nodeName","type":"string","goField":"NodeName *string"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
+    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceTaint"},"go":"drops-zero","goField":"Taints []DeviceTaint"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CELDeviceSelector","type":"object","fields":[
-    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\"","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CapacityRequestPolicy","type":"object","fields":[
-    {"name":"default","type":"int-or-string","format":"quantity","writes":"null"},
-    {"name":"validRange","ref":"k8s.io/api/resource/v1beta1.CapacityRequestPolicyRange"},
-    {"name":"validValues","type":"array","items":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"default","type":"int-or-string","format":"quantity","writes":"null","goField":"Default *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"validRange","ref":"k8s.io/api/resource/v1beta1.CapacityRequestPolicyRange","goField":"ValidRange *CapacityRequestPolicyRange"},
+    {"name":"validValues","type":"array","items":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"ValidValues []k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CapacityRequestPolicyRange","type":"object","fields":[
-    {"name":"max","type":"int-or-string","format":"quantity"},
-    {"name":"min","type":"int-or-string","format":"quantity","required":true},
-    {"name":"step","type":"int-or-string","format":"quantity"},
+    {"name":"max","type":"int-or-string","format":"quantity","goField":"Max *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"min","type":"int-or-string","format":"quantity","required":true,"goField":"Min *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"step","type":"int-or-string","format":"quantity","goField":"Step *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CapacityRequirements","type":"object","fields":[
-    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Requests map[QualifiedName]k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.Counter","type":"object","fields":[
-    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
+    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\"","goField":"Value k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.CounterSet","type":"object","fields":[
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero","goField":"Counters map[string]Counter"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.Device","type":"object","fields":[
-    {"name":"basic","ref":"k8s.io/api/resource/v1beta1.BasicDevice"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"basic","ref":"k8s.io/api/resource/v1beta1.BasicDevice","goField":"Basic *BasicDevice"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceAllocationConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\""},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
+    {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\"","goField":"Source AllocationConfigSource"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceAllocationResult","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceAllocationConfiguration"},"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"results","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceRequestAllocationResult"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceAllocationConfiguration"},"limits":{"maxItems":64},"go":"drops-zero","goField":"Config []DeviceAllocationConfiguration"},
+    {"name":"results","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceRequestAllocationResult"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Results []DeviceRequestAllocationResult"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceAttribute","type":"object","limits":{"oneOf":[{"limits":{"requires":["bool"]}},{"limits":{"requires":["bools"]}},{"limits":{"requires":["int"]}},{"limits":{"requires":["ints"]}},{"limits":{"requires":["string"]}},{"limits":{"requires":["strings"]}},{"limits":{"requires":["version"]}},{"limits":{"requires":["versions"]}}]},"fields":[
-    {"name":"bool","type":"boolean"},
-    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero"},
-    {"name":"int","type":"integer"},
-    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero"},
-    {"name":"string","type":"string"},
-    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero"},
-    {"name":"version","type":"string"},
-    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero"},
+    {"name":"bool","type":"boolean","goField":"BoolValue *bool"},
+    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero","goField":"BoolValues []bool"},
+    {"name":"int","type":"integer","goField":"IntValue *int64"},
+    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero","goField":"IntValues []int64"},
+    {"name":"string","type":"string","goField":"StringValue *string"},
+    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero","goField":"StringValues []string"},
+    {"name":"version","type":"string","goField":"VersionValue *string"},
+    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero","goField":"VersionValues []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceCapacity","type":"object","fields":[
-    {"name":"requestPolicy","ref":"k8s.io/api/resource/v1beta1.CapacityRequestPolicy"},
-    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
+    {"name":"requestPolicy","ref":"k8s.io/api/resource/v1beta1.CapacityRequestPolicy","goField":"RequestPolicy *CapacityRequestPolicy"},
+    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\"","goField":"Value k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClaim","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceClaimConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"constraints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceConstraint"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceClaimConfiguration"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Config []DeviceClaimConfiguration"},
+    {"name":"constraints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceConstraint"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Constraints []DeviceConstraint"},
+    {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null","goField":"Requests []DeviceRequest"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClaimConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClass","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.DeviceClassSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.DeviceClassSpec","writes":"{}","goField":"Spec DeviceClassSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClassConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceClassSpec","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"extendedResourceName","type":"string","format":"k8s-extended-resource-name"},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Config []DeviceClassConfiguration"},
+    {"name":"extendedResourceName","type":"string","format":"k8s-extended-resource-name","goField":"ExtendedResourceName *string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceConstraint","type":"object","fields":[
-    {"name":"distinctAttribute","type":"string","format":"k8s-resource-fully-qualified-name"},
-    {"name":"matchAttribute","type":"string","format":"k8s-resource-fully-qualified-name"},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"distinctAttribute","type":"string","format":"k8s-resource-fully-qualified-name","goField":"DistinctAttribute *FullyQualifiedName"},
+    {"name":"matchAttribute","type":"string","format":"k8s-resource-fully-qualified-name","goField":"MatchAttribute *FullyQualifiedName"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceCounterConsumption","type":"object","fields":[
-    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero"},
-    {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
+    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero","goField":"CompatibilityGroups []string"},
+    {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"CounterSet string"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta1.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero","goField":"Counters map[string]Counter"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-resource-fully-qualified-name","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","format":"k8s-resource-fully-qualified-name","required":true,"writes":"\"\"","goField":"Name FullyQualifiedName"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceRequest","type":"object","fields":[
-    {"name":"adminAccess","type":"boolean"},
-    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
-    {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements"},
-    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","format":"k8s-long-name","writes":"\"\""},
-    {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero"},
+    {"name":"adminAccess","type":"boolean","goField":"AdminAccess *bool"},
+    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero","goField":"AllocationMode DeviceAllocationMode"},
+    {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements","goField":"Capacity *CapacityRequirements"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero","goField":"Count int64"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero","goField":"DerivedAttributes []DeviceDerivedAttribute"},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","writes":"\"\"","goField":"DeviceClassName string"},
+    {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"FirstAvailable []DeviceSubRequest"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceRequestAllocationResult","type":"object","fields":[
-    {"name":"adminAccess","type":"boolean"},
-    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"consumedCapacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"device","type":"string","required":true,"writes":"\"\""},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\""},
-    {"name":"request","type":"string","required":true,"writes":"\"\""},
-    {"name":"shareID","type":"string","format":"k8s-uuid"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero"},
+    {"name":"adminAccess","type":"boolean","goField":"AdminAccess *bool"},
+    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingConditions []string"},
+    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingFailureConditions []string"},
+    {"name":"consumedCapacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"ConsumedCapacity map[QualifiedName]k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"device","type":"string","required":true,"writes":"\"\"","goField":"Device string"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\"","goField":"Pool string"},
+    {"name":"request","type":"string","required":true,"writes":"\"\"","goField":"Request string"},
+    {"name":"shareID","type":"string","format":"k8s-uuid","goField":"ShareID *k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero","goField":"SkipNodeOperations []SkipNodeOperation"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceSelector","type":"object","fields":[
-    {"name":"cel","ref":"k8s.io/api/resource/v1beta1.CELDeviceSelector","required":true},
+    {"name":"cel","ref":"k8s.io/api/resource/v1beta1.CELDeviceSelector","required":true,"goField":"CEL *CELDeviceSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceSubRequest","type":"object","fields":[
-    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
-    {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements"},
-    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero"},
+    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero","goField":"AllocationMode DeviceAllocationMode"},
+    {"name":"capacity","ref":"k8s.io/api/resource/v1beta1.CapacityRequirements","goField":"Capacity *CapacityRequirements"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero","goField":"Count int64"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero","goField":"DerivedAttributes []DeviceDerivedAttribute"},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"DeviceClassName string"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceTaint","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\"","goField":"Effect DeviceTaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"timeAdded","type":"string","format":"date-time","goField":"TimeAdded *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.DeviceToleration","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero"},
-    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
-    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero"},
-    {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero","goField":"Effect DeviceTaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero","goField":"Key string"},
+    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero","goField":"Operator DeviceTolerationOperator"},
+    {"name":"tolerationSeconds","type":"integer","goField":"TolerationSeconds *int64"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.NetworkDeviceData","type":"object","fields":[
-    {"name":"hardwareAddress","type":"string","limits":{"maxLength":128},"go":"drops-zero"},
-    {"name":"interfaceName","type":"string","limits":{"maxLength":256},"go":"drops-zero"},
-    {"name":"ips","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":16},"go":"drops-zero"},
+    {"name":"hardwareAddress","type":"string","limits":{"maxLength":128},"go":"drops-zero","goField":"HardwareAddress string"},
+    {"name":"interfaceName","type":"string","limits":{"maxLength":256},"go":"drops-zero","goField":"InterfaceName string"},
+    {"name":"ips","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":16},"go":"drops-zero","goField":"IPs []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.NodeAllocatableMapping","type":"object","limits":{"oneOf":[{"limits":{"requires":["capacityKey"]}},{"limits":{"requires":["deviceMultiplier"]}}]},"fields":[
-    {"name":"capacityKey","type":"string"},
-    {"name":"capacityMultiplier","type":"int-or-string","format":"quantity"},
-    {"name":"deviceMultiplier","type":"int-or-string","format":"quantity"},
+    {"name":"capacityKey","type":"string","goField":"CapacityKey *QualifiedName"},
+    {"name":"capacityMultiplier","type":"int-or-string","format":"quantity","goField":"CapacityMultiplier *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"deviceMultiplier","type":"int-or-string","format":"quantity","goField":"DeviceMultiplier *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.NodeAllocatableOverhead","type":"object","fields":[
-    {"name":"perContainer","type":"int-or-string","format":"quantity"},
-    {"name":"perPod","type":"int-or-string","format":"quantity"},
+    {"name":"perContainer","type":"int-or-string","format":"quantity","goField":"PerContainer *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"perPod","type":"int-or-string","format":"quantity","goField":"PerPod *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.NodeAllocatableResource","type":"object","fields":[
-    {"name":"mapping","ref":"k8s.io/api/resource/v1beta1.NodeAllocatableMapping"},
-    {"name":"overhead","ref":"k8s.io/api/resource/v1beta1.NodeAllocatableOverhead"},
+    {"name":"mapping","ref":"k8s.io/api/resource/v1beta1.NodeAllocatableMapping","goField":"Mapping *NodeAllocatableMapping"},
+    {"name":"overhead","ref":"k8s.io/api/resource/v1beta1.NodeAllocatableOverhead","goField":"Overhead *NodeAllocatableOverhead"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.OpaqueDeviceConfiguration","type":"object","fields":[
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"parameters","preserve":true,"required":true,"writes":"null"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"parameters","preserve":true,"required":true,"writes":"null","goField":"Parameters k8s.io/apimachinery/pkg/runtime.RawExtension"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaim","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1beta1.ResourceClaimStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","writes":"{}","goField":"Spec ResourceClaimSpec"},
+    {"name":"status","ref":"k8s.io/api/resource/v1beta1.ResourceClaimStatus","unchecked":true,"writes":"{}","goField":"Status ResourceClaimStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimConsumerReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resource","type":"string","required":true,"writes":"\"\""},
-    {"name":"uid","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","go":"drops-zero","goField":"APIGroup string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resource","type":"string","required":true,"writes":"\"\"","goField":"Resource string"},
+    {"name":"uid","type":"string","required":true,"writes":"\"\"","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","type":"object","fields":[
-    {"name":"devices","ref":"k8s.io/api/resource/v1beta1.DeviceClaim","writes":"{}"},
+    {"name":"devices","ref":"k8s.io/api/resource/v1beta1.DeviceClaim","writes":"{}","goField":"Devices DeviceClaim"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimStatus","type":"object","fields":[
-    {"name":"allocation","ref":"k8s.io/api/resource/v1beta1.AllocationResult"},
-    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.AllocatedDeviceStatus"},"listType":"map","listKeys":["driver","device","pool","shareID"],"unique":true,"go":"drops-zero"},
-    {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero"},
+    {"name":"allocation","ref":"k8s.io/api/resource/v1beta1.AllocationResult","goField":"Allocation *AllocationResult"},
+    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.AllocatedDeviceStatus"},"listType":"map","listKeys":["driver","device","pool","shareID"],"unique":true,"go":"drops-zero","goField":"Devices []AllocatedDeviceStatus"},
+    {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero","goField":"ReservedFor []ResourceClaimConsumerReference"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimTemplate","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec","writes":"{}","goField":"Spec ResourceClaimTemplateSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceClaimTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceClaimSpec","writes":"{}","goField":"Spec ResourceClaimSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourcePool","type":"object","fields":[
-    {"name":"generation","type":"integer","writes":"0"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceSliceCount","type":"integer","writes":"0"},
+    {"name":"generation","type":"integer","writes":"0","goField":"Generation int64"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceSliceCount","type":"integer","writes":"0","goField":"ResourceSliceCount int64"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceSlice","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceSliceSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta1.ResourceSliceSpec","required":true,"writes":"{}","goField":"Spec ResourceSliceSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta1.ResourceSliceSpec","type":"object","fields":[
-    {"name":"allNodes","type":"boolean","go":"drops-zero"},
-    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.Device"},"go":"drops-zero"},
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeName","type":"string","go":"drops-zero"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"partitionTypeAttribute","type":"string","unchecked":true},
-    {"name":"perDeviceNodeSelection","type":"boolean"},
-    {"name":"pool","ref":"k8s.io/api/resource/v1beta1.ResourcePool","required":true,"writes":"{}"},
-    {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
+    {"name":"allNodes","type":"boolean","go":"drops-zero","goField":"AllNodes bool"},
+    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.Device"},"go":"drops-zero","goField":"Devices []Device"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"nodeName","type":"string","go":"drops-zero","goField":"NodeName string"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
+    {"name":"partitionTypeAttribute","type":"string","unchecked":true,"goField":"PartitionTypeAttribute *FullyQualifiedName"},
+    {"name":"perDeviceNodeSelection","type":"boolean","goField":"PerDeviceNodeSelection *bool"},
+    {"name":"pool","ref":"k8s.io/api/resource/v1beta1.ResourcePool","required":true,"writes":"{}","goField":"Pool ResourcePool"},
+    {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta1.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"SharedCounters []CounterSet"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero","goField":"SkipNodeOperations []SkipNodeOperation"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.AllocatedDeviceStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null"},
-    {"name":"data","preserve":true},
-    {"name":"device","type":"string","required":true,"writes":"\"\""},
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"networkData","ref":"k8s.io/api/resource/v1beta2.NetworkDeviceData"},
-    {"name":"pool","type":"string","required":true,"writes":"\"\""},
-    {"name":"shareID","type":"string","format":"k8s-uuid"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"writes":"null","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"data","preserve":true,"goField":"Data *k8s.io/apimachinery/pkg/runtime.RawExtension"},
+    {"name":"device","type":"string","required":true,"writes":"\"\"","goField":"Device string"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"networkData","ref":"k8s.io/api/resource/v1beta2.NetworkDeviceData","goField":"NetworkData *NetworkDeviceData"},
+    {"name":"pool","type":"string","required":true,"writes":"\"\"","goField":"Pool string"},
+    {"name":"shareID","type":"string","format":"k8s-uuid","goField":"ShareID *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.AllocationResult","type":"object","fields":[
-    {"name":"allocationTimestamp","type":"string","format":"date-time"},
-    {"name":"devices","ref":"k8s.io/api/resource/v1beta2.DeviceAllocationResult","writes":"{}"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
+    {"name":"allocationTimestamp","type":"string","format":"date-time","goField":"AllocationTimestamp *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"devices","ref":"k8s.io/api/resource/v1beta2.DeviceAllocationResult","writes":"{}","goField":"Devices DeviceAllocationResult"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CELDeviceSelector","type":"object","fields":[
-    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","limits":{"maxLength":10240},"required":true,"writes":"\"\"","goField":"Expression string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CapacityRequestPolicy","type":"object","fields":[
-    {"name":"default","type":"int-or-string","format":"quantity","writes":"null"},
-    {"name":"validRange","ref":"k8s.io/api/resource/v1beta2.CapacityRequestPolicyRange"},
-    {"name":"validValues","type":"array","items":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"default","type":"int-or-string","format":"quantity","writes":"null","goField":"Default *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"validRange","ref":"k8s.io/api/resource/v1beta2.CapacityRequestPolicyRange","goField":"ValidRange *CapacityRequestPolicyRange"},
+    {"name":"validValues","type":"array","items":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"ValidValues []k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CapacityRequestPolicyRange","type":"object","fields":[
-    {"name":"max","type":"int-or-string","format":"quantity"},
-    {"name":"min","type":"int-or-string","format":"quantity","required":true},
-    {"name":"step","type":"int-or-string","format":"quantity"},
+    {"name":"max","type":"int-or-string","format":"quantity","goField":"Max *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"min","type":"int-or-string","format":"quantity","required":true,"goField":"Min *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"step","type":"int-or-string","format":"quantity","goField":"Step *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CapacityRequirements","type":"object","fields":[
-    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
+    {"name":"requests","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"Requests map[QualifiedName]k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.Counter","type":"object","fields":[
-    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
+    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\"","goField":"Value k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.CounterSet","type":"object","fields":[
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero","goField":"Counters map[string]Counter"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.Device","type":"object","fields":[
-    {"name":"allNodes","type":"boolean"},
-    {"name":"allowMultipleAllocations","type":"boolean"},
-    {"name":"attributes","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.DeviceAttribute"},"go":"drops-zero"},
-    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindsToNode","type":"boolean"},
-    {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.DeviceCapacity"},"go":"drops-zero"},
-    {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero"},
-    {"name":"nodeName","type":"string"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceTaint"},"go":"drops-zero"},
+    {"name":"allNodes","type":"boolean","goField":"AllNodes *bool"},
+    {"name":"allowMultipleAllocations","type":"boolean","goField":"AllowMultipleAllocations *bool"},
+    {"name":"attributes","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.DeviceAttribute"},"go":"drops-zero","goField":"Attributes map[QualifiedName]DeviceAttribute"},
+    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingConditions []string"},
+    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingFailureConditions []string"},
+    {"name":"bindsToNode","type":"boolean","goField":"BindsToNode *bool"},
+    {"name":"capacity","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.DeviceCapacity"},"go":"drops-zero","goField":"Capacity map[QualifiedName]DeviceCapacity"},
+    {"name":"consumesCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceCounterConsumption"},"listType":"map","listKeys":["counterSet"],"unique":true,"limits":{"maxItems":2},"go":"drops-zero","goField":"ConsumesCounters []DeviceCounterConsumption"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"nodeAllocatableResources","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.NodeAllocatableResource"},"unchecked":true,"go":"drops-zero","goField":"NodeAllocatableResources map[k8s.io/api/core/v1.ResourceName]NodeAllocatableResource"},
+    {"name":"nodeName","type":"string","goField":"NodeName *string"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
+    {"name":"taints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceTaint"},"go":"drops-zero","goField":"Taints []DeviceTaint"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceAllocationConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\""},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
+    {"name":"source","type":"string","limits":{"enum":["FromClaim","FromClass"]},"required":true,"writes":"\"\"","goField":"Source AllocationConfigSource"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceAllocationResult","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceAllocationConfiguration"},"limits":{"maxItems":64},"go":"drops-zero"},
-    {"name":"results","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceRequestAllocationResult"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceAllocationConfiguration"},"limits":{"maxItems":64},"go":"drops-zero","goField":"Config []DeviceAllocationConfiguration"},
+    {"name":"results","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceRequestAllocationResult"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Results []DeviceRequestAllocationResult"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceAttribute","type":"object","limits":{"oneOf":[{"limits":{"requires":["bool"]}},{"limits":{"requires":["bools"]}},{"limits":{"requires":["int"]}},{"limits":{"requires":["ints"]}},{"limits":{"requires":["string"]}},{"limits":{"requires":["strings"]}},{"limits":{"requires":["version"]}},{"limits":{"requires":["versions"]}}]},"fields":[
-    {"name":"bool","type":"boolean"},
-    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero"},
-    {"name":"int","type":"integer"},
-    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero"},
-    {"name":"string","type":"string"},
-    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero"},
-    {"name":"version","type":"string"},
-    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero"},
+    {"name":"bool","type":"boolean","goField":"BoolValue *bool"},
+    {"name":"bools","type":"array","items":{"type":"boolean"},"unchecked":true,"go":"drops-zero","goField":"BoolValues []bool"},
+    {"name":"int","type":"integer","goField":"IntValue *int64"},
+    {"name":"ints","type":"array","items":{"type":"integer"},"unchecked":true,"go":"drops-zero","goField":"IntValues []int64"},
+    {"name":"string","type":"string","goField":"StringValue *string"},
+    {"name":"strings","type":"array","items":{"type":"string","limits":{"maxLength":64}},"unchecked":true,"go":"drops-zero","goField":"StringValues []string"},
+    {"name":"version","type":"string","goField":"VersionValue *string"},
+    {"name":"versions","type":"array","items":{"type":"string"},"unchecked":true,"go":"drops-zero","goField":"VersionValues []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceCapacity","type":"object","fields":[
-    {"name":"requestPolicy","ref":"k8s.io/api/resource/v1beta2.CapacityRequestPolicy"},
-    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\""},
+    {"name":"requestPolicy","ref":"k8s.io/api/resource/v1beta2.CapacityRequestPolicy","goField":"RequestPolicy *CapacityRequestPolicy"},
+    {"name":"value","type":"int-or-string","format":"quantity","writes":"\"0\"","goField":"Value k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClaim","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceClaimConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"constraints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceConstraint"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceClaimConfiguration"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Config []DeviceClaimConfiguration"},
+    {"name":"constraints","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceConstraint"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Constraints []DeviceConstraint"},
+    {"name":"requests","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":32},"writes":"null","goField":"Requests []DeviceRequest"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClaimConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClass","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceClassSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceClassSpec","writes":"{}","goField":"Spec DeviceClassSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClassConfiguration","type":"object","fields":[
-    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true},
+    {"name":"opaque","ref":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","required":true,"goField":"Opaque *OpaqueDeviceConfiguration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceClassSpec","type":"object","fields":[
-    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"extendedResourceName","type":"string","format":"k8s-extended-resource-name"},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"config","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceClassConfiguration"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Config []DeviceClassConfiguration"},
+    {"name":"extendedResourceName","type":"string","format":"k8s-extended-resource-name","goField":"ExtendedResourceName *string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceConstraint","type":"object","fields":[
-    {"name":"distinctAttribute","type":"string","format":"k8s-resource-fully-qualified-name"},
-    {"name":"matchAttribute","type":"string","format":"k8s-resource-fully-qualified-name"},
-    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero"},
+    {"name":"distinctAttribute","type":"string","format":"k8s-resource-fully-qualified-name","goField":"DistinctAttribute *FullyQualifiedName"},
+    {"name":"matchAttribute","type":"string","format":"k8s-resource-fully-qualified-name","goField":"MatchAttribute *FullyQualifiedName"},
+    {"name":"requests","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":32},"go":"drops-zero","goField":"Requests []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceCounterConsumption","type":"object","fields":[
-    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero"},
-    {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero"},
+    {"name":"compatibilityGroups","type":"array","items":{"type":"string","format":"k8s-short-name"},"listType":"set","unique":true,"limits":{"maxItems":2},"unchecked":true,"go":"drops-zero","goField":"CompatibilityGroups []string"},
+    {"name":"counterSet","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"CounterSet string"},
+    {"name":"counters","type":"object","values":{"ref":"k8s.io/api/resource/v1beta2.Counter"},"limits":{"keyFormat":"k8s-short-name"},"required":true,"go":"drops-zero","goField":"Counters map[string]Counter"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute","type":"object","fields":[
-    {"name":"expression","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-resource-fully-qualified-name","required":true,"writes":"\"\""},
+    {"name":"expression","type":"string","required":true,"writes":"\"\"","goField":"Expression string"},
+    {"name":"name","type":"string","format":"k8s-resource-fully-qualified-name","required":true,"writes":"\"\"","goField":"Name FullyQualifiedName"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceRequest","type":"object","fields":[
-    {"name":"exactly","ref":"k8s.io/api/resource/v1beta2.ExactDeviceRequest"},
-    {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
+    {"name":"exactly","ref":"k8s.io/api/resource/v1beta2.ExactDeviceRequest","goField":"Exactly *ExactDeviceRequest"},
+    {"name":"firstAvailable","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSubRequest"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"FirstAvailable []DeviceSubRequest"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceRequestAllocationResult","type":"object","fields":[
-    {"name":"adminAccess","type":"boolean"},
-    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero"},
-    {"name":"consumedCapacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero"},
-    {"name":"device","type":"string","required":true,"writes":"\"\""},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\""},
-    {"name":"request","type":"string","required":true,"writes":"\"\""},
-    {"name":"shareID","type":"string","format":"k8s-uuid"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
+    {"name":"adminAccess","type":"boolean","goField":"AdminAccess *bool"},
+    {"name":"bindingConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingConditions []string"},
+    {"name":"bindingFailureConditions","type":"array","items":{"type":"string"},"limits":{"maxItems":4},"go":"drops-zero","goField":"BindingFailureConditions []string"},
+    {"name":"consumedCapacity","type":"object","values":{"type":"int-or-string","format":"quantity"},"go":"drops-zero","goField":"ConsumedCapacity map[QualifiedName]k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"device","type":"string","required":true,"writes":"\"\"","goField":"Device string"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name","required":true,"writes":"\"\"","goField":"Pool string"},
+    {"name":"request","type":"string","required":true,"writes":"\"\"","goField":"Request string"},
+    {"name":"shareID","type":"string","format":"k8s-uuid","goField":"ShareID *k8s.io/apimachinery/pkg/types.UID"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero","goField":"SkipNodeOperations []SkipNodeOperation"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceSelector","type":"object","fields":[
-    {"name":"cel","ref":"k8s.io/api/resource/v1beta2.CELDeviceSelector","required":true},
+    {"name":"cel","ref":"k8s.io/api/resource/v1beta2.CELDeviceSelector","required":true,"goField":"CEL *CELDeviceSelector"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceSubRequest","type":"object","fields":[
-    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
-    {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements"},
-    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
+    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero","goField":"AllocationMode DeviceAllocationMode"},
+    {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements","goField":"Capacity *CapacityRequirements"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero","goField":"Count int64"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero","goField":"DerivedAttributes []DeviceDerivedAttribute"},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"DeviceClassName string"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaint","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\""},
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"timeAdded","type":"string","format":"date-time"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"required":true,"writes":"\"\"","goField":"Effect DeviceTaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"timeAdded","type":"string","format":"date-time","goField":"TimeAdded *k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintRule","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleSpec","required":true,"writes":"{}","goField":"Spec DeviceTaintRuleSpec"},
+    {"name":"status","ref":"k8s.io/api/resource/v1beta2.DeviceTaintRuleStatus","unchecked":true,"writes":"{}","goField":"Status DeviceTaintRuleStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintRuleSpec","type":"object","fields":[
-    {"name":"deviceSelector","ref":"k8s.io/api/resource/v1beta2.DeviceTaintSelector"},
-    {"name":"taint","ref":"k8s.io/api/resource/v1beta2.DeviceTaint","required":true,"writes":"{}"},
+    {"name":"deviceSelector","ref":"k8s.io/api/resource/v1beta2.DeviceTaintSelector","goField":"DeviceSelector *DeviceTaintSelector"},
+    {"name":"taint","ref":"k8s.io/api/resource/v1beta2.DeviceTaint","required":true,"writes":"{}","goField":"Taint DeviceTaint"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintRuleStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceTaintSelector","type":"object","fields":[
-    {"name":"device","type":"string","format":"k8s-short-name"},
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63}},
-    {"name":"pool","type":"string","format":"k8s-resource-pool-name"},
+    {"name":"device","type":"string","format":"k8s-short-name","goField":"Device *string"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"goField":"Driver *string"},
+    {"name":"pool","type":"string","format":"k8s-resource-pool-name","goField":"Pool *string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.DeviceToleration","type":"object","fields":[
-    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero"},
-    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero"},
-    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero"},
-    {"name":"tolerationSeconds","type":"integer"},
-    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero"},
+    {"name":"effect","type":"string","limits":{"enum":["NoExecute","NoSchedule","None"]},"go":"drops-zero","goField":"Effect DeviceTaintEffect"},
+    {"name":"key","type":"string","format":"k8s-label-key","go":"drops-zero","goField":"Key string"},
+    {"name":"operator","type":"string","limits":{"enum":["Equal","Exists"]},"default":"\"Equal\"","go":"drops-zero","goField":"Operator DeviceTolerationOperator"},
+    {"name":"tolerationSeconds","type":"integer","goField":"TolerationSeconds *int64"},
+    {"name":"value","type":"string","format":"k8s-label-value","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ExactDeviceRequest","type":"object","fields":[
-    {"name":"adminAccess","type":"boolean"},
-    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero"},
-    {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements"},
-    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero"},
-    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero"},
-    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero"},
-    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero"},
+    {"name":"adminAccess","type":"boolean","goField":"AdminAccess *bool"},
+    {"name":"allocationMode","type":"string","limits":{"enum":["All","ExactCount"]},"go":"drops-zero","goField":"AllocationMode DeviceAllocationMode"},
+    {"name":"capacity","ref":"k8s.io/api/resource/v1beta2.CapacityRequirements","goField":"Capacity *CapacityRequirements"},
+    {"name":"count","type":"integer","limits":{"minimum":1},"go":"drops-zero","goField":"Count int64"},
+    {"name":"derivedAttributes","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceDerivedAttribute"},"limits":{"maxItems":32},"unchecked":true,"go":"drops-zero","goField":"DerivedAttributes []DeviceDerivedAttribute"},
+    {"name":"deviceClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"DeviceClassName string"},
+    {"name":"selectors","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceSelector"},"limits":{"maxItems":32},"go":"drops-zero","goField":"Selectors []DeviceSelector"},
+    {"name":"tolerations","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.DeviceToleration"},"go":"drops-zero","goField":"Tolerations []DeviceToleration"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.NetworkDeviceData","type":"object","fields":[
-    {"name":"hardwareAddress","type":"string","limits":{"maxLength":128},"go":"drops-zero"},
-    {"name":"interfaceName","type":"string","limits":{"maxLength":256},"go":"drops-zero"},
-    {"name":"ips","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":16},"go":"drops-zero"},
+    {"name":"hardwareAddress","type":"string","limits":{"maxLength":128},"go":"drops-zero","goField":"HardwareAddress string"},
+    {"name":"interfaceName","type":"string","limits":{"maxLength":256},"go":"drops-zero","goField":"InterfaceName string"},
+    {"name":"ips","type":"array","items":{"type":"string"},"listType":"set","unique":true,"limits":{"maxItems":16},"go":"drops-zero","goField":"IPs []string"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.NodeAllocatableMapping","type":"object","limits":{"oneOf":[{"limits":{"requires":["capacityKey"]}},{"limits":{"requires":["deviceMultiplier"]}}]},"fields":[
-    {"name":"capacityKey","type":"string"},
-    {"name":"capacityMultiplier","type":"int-or-string","format":"quantity"},
-    {"name":"deviceMultiplier","type":"int-or-string","format":"quantity"},
+    {"name":"capacityKey","type":"string","goField":"CapacityKey *QualifiedName"},
+    {"name":"capacityMultiplier","type":"int-or-string","format":"quantity","goField":"CapacityMultiplier *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"deviceMultiplier","type":"int-or-string","format":"quantity","goField":"DeviceMultiplier *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.NodeAllocatableOverhead","type":"object","fields":[
-    {"name":"perContainer","type":"int-or-string","format":"quantity"},
-    {"name":"perPod","type":"int-or-string","format":"quantity"},
+    {"name":"perContainer","type":"int-or-string","format":"quantity","goField":"PerContainer *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"perPod","type":"int-or-string","format":"quantity","goField":"PerPod *k8s.io/apimachinery/pkg/api/resource.Quantity"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.NodeAllocatableResource","type":"object","fields":[
-    {"name":"mapping","ref":"k8s.io/api/resource/v1beta2.NodeAllocatableMapping"},
-    {"name":"overhead","ref":"k8s.io/api/resource/v1beta2.NodeAllocatableOverhead"},
+    {"name":"mapping","ref":"k8s.io/api/resource/v1beta2.NodeAllocatableMapping","goField":"Mapping *NodeAllocatableMapping"},
+    {"name":"overhead","ref":"k8s.io/api/resource/v1beta2.NodeAllocatableOverhead","goField":"Overhead *NodeAllocatableOverhead"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.OpaqueDeviceConfiguration","type":"object","fields":[
-    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"parameters","preserve":true,"required":true,"writes":"null"},
+    {"name":"driver","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"parameters","preserve":true,"required":true,"writes":"null","goField":"Parameters k8s.io/apimachinery/pkg/runtime.RawExtension"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaim","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/resource/v1beta2.ResourceClaimStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","writes":"{}","goField":"Spec ResourceClaimSpec"},
+    {"name":"status","ref":"k8s.io/api/resource/v1beta2.ResourceClaimStatus","unchecked":true,"writes":"{}","goField":"Status ResourceClaimStatus"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimConsumerReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resource","type":"string","required":true,"writes":"\"\""},
-    {"name":"uid","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","go":"drops-zero","goField":"APIGroup string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resource","type":"string","required":true,"writes":"\"\"","goField":"Resource string"},
+    {"name":"uid","type":"string","required":true,"writes":"\"\"","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","type":"object","fields":[
-    {"name":"devices","ref":"k8s.io/api/resource/v1beta2.DeviceClaim","writes":"{}"},
+    {"name":"devices","ref":"k8s.io/api/resource/v1beta2.DeviceClaim","writes":"{}","goField":"Devices DeviceClaim"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimStatus","type":"object","fields":[
-    {"name":"allocation","ref":"k8s.io/api/resource/v1beta2.AllocationResult"},
-    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.AllocatedDeviceStatus"},"listType":"map","listKeys":["driver","device","pool","shareID"],"unique":true,"go":"drops-zero"},
-    {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero"},
+    {"name":"allocation","ref":"k8s.io/api/resource/v1beta2.AllocationResult","goField":"Allocation *AllocationResult"},
+    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.AllocatedDeviceStatus"},"listType":"map","listKeys":["driver","device","pool","shareID"],"unique":true,"go":"drops-zero","goField":"Devices []AllocatedDeviceStatus"},
+    {"name":"reservedFor","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.ResourceClaimConsumerReference"},"listType":"map","listKeys":["uid"],"unique":true,"limits":{"maxItems":256},"go":"drops-zero","goField":"ReservedFor []ResourceClaimConsumerReference"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimTemplate","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec","writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec","writes":"{}","goField":"Spec ResourceClaimTemplateSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceClaimTemplateSpec","type":"object","fields":[
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","writes":"{}"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceClaimSpec","writes":"{}","goField":"Spec ResourceClaimSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourcePool","type":"object","fields":[
-    {"name":"generation","type":"integer","writes":"0"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceSliceCount","type":"integer","writes":"0"},
+    {"name":"generation","type":"integer","writes":"0","goField":"Generation int64"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceSliceCount","type":"integer","writes":"0","goField":"ResourceSliceCount int64"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceSlice","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceSliceSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/resource/v1beta2.ResourceSliceSpec","required":true,"writes":"{}","goField":"Spec ResourceSliceSpec"},
   ]}
 - {"name":"k8s.io/api/resource/v1beta2.ResourceSliceSpec","type":"object","fields":[
-    {"name":"allNodes","type":"boolean"},
-    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.Device"},"go":"drops-zero"},
-    {"name":"driver","type":"string","required":true,"writes":"\"\""},
-    {"name":"nodeName","type":"string"},
-    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector"},
-    {"name":"partitionTypeAttribute","type":"string","unchecked":true},
-    {"name":"perDeviceNodeSelection","type":"boolean"},
-    {"name":"pool","ref":"k8s.io/api/resource/v1beta2.ResourcePool","required":true,"writes":"{}"},
-    {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero"},
+    {"name":"allNodes","type":"boolean","goField":"AllNodes *bool"},
+    {"name":"devices","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.Device"},"go":"drops-zero","goField":"Devices []Device"},
+    {"name":"driver","type":"string","required":true,"writes":"\"\"","goField":"Driver string"},
+    {"name":"nodeName","type":"string","goField":"NodeName *string"},
+    {"name":"nodeSelector","ref":"k8s.io/api/core/v1.NodeSelector","goField":"NodeSelector *k8s.io/api/core/v1.NodeSelector"},
+    {"name":"partitionTypeAttribute","type":"string","unchecked":true,"goField":"PartitionTypeAttribute *FullyQualifiedName"},
+    {"name":"perDeviceNodeSelection","type":"boolean","goField":"PerDeviceNodeSelection *bool"},
+    {"name":"pool","ref":"k8s.io/api/resource/v1beta2.ResourcePool","required":true,"writes":"{}","goField":"Pool ResourcePool"},
+    {"name":"sharedCounters","type":"array","items":{"ref":"k8s.io/api/resource/v1beta2.CounterSet"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"SharedCounters []CounterSet"},
+    {"name":"skipNodeOperations","type":"array","items":{"type":"string","limits":{"enum":["*","NodePrepareResources","NodeUnprepareResources"]}},"listType":"set","unique":true,"unchecked":true,"go":"drops-zero","goField":"SkipNodeOperations []SkipNodeOperation"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1.PriorityClass","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"description","type":"string","go":"drops-zero"},
-    {"name":"globalDefault","type":"boolean","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]}},
-    {"name":"value","type":"integer","format":"int32","writes":"0"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"description","type":"string","go":"drops-zero","goField":"Description string"},
+    {"name":"globalDefault","type":"boolean","go":"drops-zero","goField":"GlobalDefault bool"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"goField":"PreemptionPolicy *k8s.io/api/core/v1.PreemptionPolicy"},
+    {"name":"value","type":"integer","format":"int32","writes":"0","goField":"Value int32"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.AllCompositeDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.AllDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.BasicSchedulingPolicy","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositeBasicSchedulingPolicy","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositeDisruptionMode","type":"object","limits":{"oneOf":[{"limits":{"requires":["all"]}},{"limits":{"requires":["single"]}}]},"fields":[
-    {"name":"all","ref":"k8s.io/api/scheduling/v1alpha3.AllCompositeDisruptionMode"},
-    {"name":"single","ref":"k8s.io/api/scheduling/v1alpha3.SingleCompositeDisruptionMode"},
+    {"name":"all","ref":"k8s.io/api/scheduling/v1alpha3.AllCompositeDisruptionMode","goField":"All *AllCompositeDisruptionMode"},
+    {"name":"single","ref":"k8s.io/api/scheduling/v1alpha3.SingleCompositeDisruptionMode","goField":"Single *SingleCompositeDisruptionMode"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositeGangSchedulingPolicy","type":"object","fields":[
-    {"name":"minGroupCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
+    {"name":"minGroupCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"MinGroupCount int32"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroup","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSpec","required":true,"writes":"{}","goField":"Spec CompositePodGroupSpec"},
+    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupStatus","unchecked":true,"writes":"{}","goField":"Status CompositePodGroupStatus"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints","type":"object","fields":[
-    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero"},
+    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero","goField":"Topology []TopologyConstraint"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingPolicy","type":"object","limits":{"oneOf":[{"limits":{"requires":["basic"]}},{"limits":{"requires":["gang"]}}]},"fields":[
-    {"name":"basic","ref":"k8s.io/api/scheduling/v1alpha3.CompositeBasicSchedulingPolicy"},
-    {"name":"gang","ref":"k8s.io/api/scheduling/v1alpha3.CompositeGangSchedulingPolicy"},
+    {"name":"basic","ref":"k8s.io/api/scheduling/v1alpha3.CompositeBasicSchedulingPolicy","goField":"Basic *CompositeBasicSchedulingPolicy"},
+    {"name":"gang","ref":"k8s.io/api/scheduling/v1alpha3.CompositeGangSchedulingPolicy","goField":"Gang *CompositeGangSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSpec","type":"object","fields":[
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.CompositeDisruptionMode","default":"{\"single\":{}}"},
-    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
-    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints"},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingPolicy","required":true,"writes":"{}"},
-    {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadReference","required":true,"writes":"null"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.CompositeDisruptionMode","default":"{\"single\":{}}","goField":"DisruptionMode *CompositeDisruptionMode"},
+    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name","goField":"ParentCompositePodGroupName *string"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true,"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000},"goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints","goField":"SchedulingConstraints *CompositePodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingPolicy","required":true,"writes":"{}","goField":"SchedulingPolicy CompositePodGroupSchedulingPolicy"},
+    {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadReference","required":true,"writes":"null","goField":"WorkloadRef *WorkloadReference"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupTemplate","type":"object","fields":[
-    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.CompositeDisruptionMode"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
-    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints"},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingPolicy","required":true,"writes":"{}"},
+    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"CompositePodGroupTemplates []CompositePodGroupTemplate"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.CompositeDisruptionMode","goField":"DisruptionMode *CompositeDisruptionMode"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"PodGroupTemplates []PodGroupTemplate"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true,"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000},"goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingConstraints","goField":"SchedulingConstraints *CompositePodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupSchedulingPolicy","required":true,"writes":"{}","goField":"SchedulingPolicy CompositePodGroupSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.DisruptionMode","type":"object","limits":{"oneOf":[{"limits":{"requires":["all"]}},{"limits":{"requires":["single"]}}]},"fields":[
-    {"name":"all","ref":"k8s.io/api/scheduling/v1alpha3.AllDisruptionMode"},
-    {"name":"single","ref":"k8s.io/api/scheduling/v1alpha3.SingleDisruptionMode"},
+    {"name":"all","ref":"k8s.io/api/scheduling/v1alpha3.AllDisruptionMode","goField":"All *AllDisruptionMode"},
+    {"name":"single","ref":"k8s.io/api/scheduling/v1alpha3.SingleDisruptionMode","goField":"Single *SingleDisruptionMode"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.GangSchedulingPolicy","type":"object","fields":[
-    {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
+    {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"MinCount int32"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroup","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSpec","required":true,"writes":"{}","goField":"Spec PodGroupSpec"},
+    {"name":"status","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupStatus","unchecked":true,"writes":"{}","goField":"Status PodGroupStatus"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim","type":"object","limits":{"oneOf":[{"limits":{"requires":["resourceClaimName"]}},{"limits":{"requires":["resourceClaimTemplateName"]}}]},"fields":[
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string","format":"k8s-long-name"},
-    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceClaimName","type":"string","format":"k8s-long-name","goField":"ResourceClaimName *string"},
+    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name","goField":"ResourceClaimTemplateName *string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaimStatus","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string","format":"k8s-long-name"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceClaimName","type":"string","format":"k8s-long-name","goField":"ResourceClaimName *string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","type":"object","fields":[
-    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero"},
+    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero","goField":"Topology []TopologyConstraint"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingPolicy","type":"object","limits":{"oneOf":[{"limits":{"requires":["basic"]}},{"limits":{"requires":["gang"]}}]},"fields":[
-    {"name":"basic","ref":"k8s.io/api/scheduling/v1alpha3.BasicSchedulingPolicy"},
-    {"name":"gang","ref":"k8s.io/api/scheduling/v1alpha3.GangSchedulingPolicy"},
+    {"name":"basic","ref":"k8s.io/api/scheduling/v1alpha3.BasicSchedulingPolicy","goField":"Basic *BasicSchedulingPolicy"},
+    {"name":"gang","ref":"k8s.io/api/scheduling/v1alpha3.GangSchedulingPolicy","goField":"Gang *GangSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupSpec","type":"object","fields":[
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.DisruptionMode","default":"{\"single\":{}}"},
-    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name","unchecked":true},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
-    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","unchecked":true},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
-    {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadReference"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.DisruptionMode","default":"{\"single\":{}}","goField":"DisruptionMode *DisruptionMode"},
+    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name","unchecked":true,"goField":"ParentCompositePodGroupName *string"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true,"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000},"goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero","goField":"ResourceClaims []PodGroupResourceClaim"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","unchecked":true,"goField":"SchedulingConstraints *PodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingPolicy","required":true,"writes":"{}","goField":"SchedulingPolicy PodGroupSchedulingPolicy"},
+    {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadReference","goField":"WorkloadRef *WorkloadReference"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero","goField":"ResourceClaimStatuses []PodGroupResourceClaimStatus"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate","type":"object","fields":[
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.DisruptionMode"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
-    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","unchecked":true,"writes":"null"},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1alpha3.DisruptionMode","goField":"DisruptionMode *DisruptionMode"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true,"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000},"goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero","goField":"ResourceClaims []PodGroupResourceClaim"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingConstraints","unchecked":true,"writes":"null","goField":"SchedulingConstraints *PodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1alpha3.PodGroupSchedulingPolicy","required":true,"writes":"{}","goField":"SchedulingPolicy PodGroupSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.SingleCompositeDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.SingleDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint","type":"object","fields":[
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.TypedLocalObjectReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"APIGroup string"},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.Workload","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadSpec","required":true,"writes":"{}","goField":"Spec WorkloadSpec"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupAllDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupBasicSchedulingPolicy","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupDisruptionMode","type":"object","limits":{"oneOf":[{"limits":{"requires":["all"]}},{"limits":{"requires":["single"]}}]},"fields":[
-    {"name":"all","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupAllDisruptionMode"},
-    {"name":"single","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSingleDisruptionMode"},
+    {"name":"all","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupAllDisruptionMode","goField":"All *WorkloadPodGroupAllDisruptionMode"},
+    {"name":"single","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSingleDisruptionMode","goField":"Single *WorkloadPodGroupSingleDisruptionMode"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupGangSchedulingPolicy","type":"object","fields":[
-    {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1}},
+    {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1},"goField":"MinCount *int32"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupResourceClaim","type":"object","limits":{"oneOf":[{"limits":{"requires":["resourceClaimName"]}},{"limits":{"requires":["resourceClaimTemplateName"]}}]},"fields":[
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string","format":"k8s-long-name"},
-    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceClaimName","type":"string","format":"k8s-long-name","goField":"ResourceClaimName *string"},
+    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name","goField":"ResourceClaimTemplateName *string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingConstraints","type":"object","fields":[
-    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero"},
+    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero","goField":"Topology []TopologyConstraint"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSchedulingPolicy","type":"object","limits":{"oneOf":[{"limits":{"requires":["basic"]}},{"limits":{"requires":["gang"]}}]},"fields":[
-    {"name":"basic","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupBasicSchedulingPolicy"},
-    {"name":"gang","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupGangSchedulingPolicy"},
+    {"name":"basic","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupBasicSchedulingPolicy","goField":"Basic *WorkloadPodGroupBasicSchedulingPolicy"},
+    {"name":"gang","ref":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupGangSchedulingPolicy","goField":"Gang *WorkloadPodGroupGangSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadPodGroupSingleDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadReference","type":"object","fields":[
-    {"name":"templateName","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"workloadName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
+    {"name":"templateName","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"TemplateName string"},
+    {"name":"workloadName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"WorkloadName string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1alpha3.WorkloadSpec","type":"object","limits":{"oneOf":[{"limits":{"requires":["compositePodGroupTemplates"]}},{"limits":{"requires":["podGroupTemplates"]}}]},"fields":[
-    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"unchecked":true,"go":"drops-zero"},
-    {"name":"controllerRef","ref":"k8s.io/api/scheduling/v1alpha3.TypedLocalObjectReference"},
-    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"writes":"null"},
+    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"unchecked":true,"go":"drops-zero","goField":"CompositePodGroupTemplates []CompositePodGroupTemplate"},
+    {"name":"controllerRef","ref":"k8s.io/api/scheduling/v1alpha3.TypedLocalObjectReference","goField":"ControllerRef *TypedLocalObjectReference"},
+    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1alpha3.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"writes":"null","goField":"PodGroupTemplates []PodGroupTemplate"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.AllCompositeDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1beta1.AllDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1beta1.BasicSchedulingPolicy","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1beta1.CompositeBasicSchedulingPolicy","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1beta1.CompositeDisruptionMode","type":"object","limits":{"oneOf":[{"limits":{"requires":["all"]}},{"limits":{"requires":["single"]}}]},"fields":[
-    {"name":"all","ref":"k8s.io/api/scheduling/v1beta1.AllCompositeDisruptionMode"},
-    {"name":"single","ref":"k8s.io/api/scheduling/v1beta1.SingleCompositeDisruptionMode"},
+    {"name":"all","ref":"k8s.io/api/scheduling/v1beta1.AllCompositeDisruptionMode","goField":"All *AllCompositeDisruptionMode"},
+    {"name":"single","ref":"k8s.io/api/scheduling/v1beta1.SingleCompositeDisruptionMode","goField":"Single *SingleCompositeDisruptionMode"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.CompositeGangSchedulingPolicy","type":"object","fields":[
-    {"name":"minGroupCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
+    {"name":"minGroupCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"MinGroupCount int32"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.CompositePodGroupSchedulingConstraints","type":"object","fields":[
-    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero"},
+    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero","goField":"Topology []TopologyConstraint"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.CompositePodGroupSchedulingPolicy","type":"object","limits":{"oneOf":[{"limits":{"requires":["basic"]}},{"limits":{"requires":["gang"]}}]},"fields":[
-    {"name":"basic","ref":"k8s.io/api/scheduling/v1beta1.CompositeBasicSchedulingPolicy"},
-    {"name":"gang","ref":"k8s.io/api/scheduling/v1beta1.CompositeGangSchedulingPolicy"},
+    {"name":"basic","ref":"k8s.io/api/scheduling/v1beta1.CompositeBasicSchedulingPolicy","goField":"Basic *CompositeBasicSchedulingPolicy"},
+    {"name":"gang","ref":"k8s.io/api/scheduling/v1beta1.CompositeGangSchedulingPolicy","goField":"Gang *CompositeGangSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.CompositePodGroupTemplate","type":"object","fields":[
-    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.CompositeDisruptionMode"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero"},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
-    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupSchedulingConstraints"},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupSchedulingPolicy","required":true,"writes":"{}"},
+    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"CompositePodGroupTemplates []CompositePodGroupTemplate"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.CompositeDisruptionMode","goField":"DisruptionMode *CompositeDisruptionMode"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"go":"drops-zero","goField":"PodGroupTemplates []PodGroupTemplate"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true,"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000},"goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupSchedulingConstraints","goField":"SchedulingConstraints *CompositePodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupSchedulingPolicy","required":true,"writes":"{}","goField":"SchedulingPolicy CompositePodGroupSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.DisruptionMode","type":"object","limits":{"oneOf":[{"limits":{"requires":["all"]}},{"limits":{"requires":["single"]}}]},"fields":[
-    {"name":"all","ref":"k8s.io/api/scheduling/v1beta1.AllDisruptionMode"},
-    {"name":"single","ref":"k8s.io/api/scheduling/v1beta1.SingleDisruptionMode"},
+    {"name":"all","ref":"k8s.io/api/scheduling/v1beta1.AllDisruptionMode","goField":"All *AllDisruptionMode"},
+    {"name":"single","ref":"k8s.io/api/scheduling/v1beta1.SingleDisruptionMode","goField":"Single *SingleDisruptionMode"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.GangSchedulingPolicy","type":"object","fields":[
-    {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0"},
+    {"name":"minCount","type":"integer","format":"int32","limits":{"minimum":1},"required":true,"writes":"0","goField":"MinCount int32"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroup","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/scheduling/v1beta1.PodGroupStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSpec","required":true,"writes":"{}","goField":"Spec PodGroupSpec"},
+    {"name":"status","ref":"k8s.io/api/scheduling/v1beta1.PodGroupStatus","unchecked":true,"writes":"{}","goField":"Status PodGroupStatus"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim","type":"object","limits":{"oneOf":[{"limits":{"requires":["resourceClaimName"]}},{"limits":{"requires":["resourceClaimTemplateName"]}}]},"fields":[
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string","format":"k8s-long-name"},
-    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceClaimName","type":"string","format":"k8s-long-name","goField":"ResourceClaimName *string"},
+    {"name":"resourceClaimTemplateName","type":"string","format":"k8s-long-name","goField":"ResourceClaimTemplateName *string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaimStatus","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"resourceClaimName","type":"string","format":"k8s-long-name"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"resourceClaimName","type":"string","format":"k8s-long-name","goField":"ResourceClaimName *string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","type":"object","fields":[
-    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero"},
+    {"name":"topology","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.TopologyConstraint"},"limits":{"maxItems":1},"go":"drops-zero","goField":"Topology []TopologyConstraint"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingPolicy","type":"object","limits":{"oneOf":[{"limits":{"requires":["basic"]}},{"limits":{"requires":["gang"]}}]},"fields":[
-    {"name":"basic","ref":"k8s.io/api/scheduling/v1beta1.BasicSchedulingPolicy"},
-    {"name":"gang","ref":"k8s.io/api/scheduling/v1beta1.GangSchedulingPolicy"},
+    {"name":"basic","ref":"k8s.io/api/scheduling/v1beta1.BasicSchedulingPolicy","goField":"Basic *BasicSchedulingPolicy"},
+    {"name":"gang","ref":"k8s.io/api/scheduling/v1beta1.GangSchedulingPolicy","goField":"Gang *GangSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupSpec","type":"object","fields":[
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.DisruptionMode","default":"{\"single\":{}}"},
-    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name","unchecked":true},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
-    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","unchecked":true},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
-    {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1beta1.WorkloadReference"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.DisruptionMode","default":"{\"single\":{}}","goField":"DisruptionMode *DisruptionMode"},
+    {"name":"parentCompositePodGroupName","type":"string","format":"k8s-long-name","unchecked":true,"goField":"ParentCompositePodGroupName *string"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true,"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000},"goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero","goField":"ResourceClaims []PodGroupResourceClaim"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","unchecked":true,"goField":"SchedulingConstraints *PodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingPolicy","required":true,"writes":"{}","goField":"SchedulingPolicy PodGroupSchedulingPolicy"},
+    {"name":"workloadRef","ref":"k8s.io/api/scheduling/v1beta1.WorkloadReference","goField":"WorkloadRef *WorkloadReference"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"resourceClaimStatuses","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaimStatus"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero","goField":"ResourceClaimStatuses []PodGroupResourceClaimStatus"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate","type":"object","fields":[
-    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.DisruptionMode"},
-    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true},
-    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000}},
-    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero"},
-    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","unchecked":true,"writes":"null"},
-    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingPolicy","required":true,"writes":"{}"},
+    {"name":"disruptionMode","ref":"k8s.io/api/scheduling/v1beta1.DisruptionMode","goField":"DisruptionMode *DisruptionMode"},
+    {"name":"name","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"preemptionPolicy","type":"string","limits":{"enum":["Never","PreemptLowerPriority"]},"unchecked":true,"goField":"PreemptionPolicy *PreemptionPolicy"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"maximum":1000000000},"goField":"Priority *int32"},
+    {"name":"priorityClassName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"PriorityClassName string"},
+    {"name":"resourceClaims","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupResourceClaim"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":4},"unchecked":true,"go":"drops-zero","goField":"ResourceClaims []PodGroupResourceClaim"},
+    {"name":"schedulingConstraints","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingConstraints","unchecked":true,"writes":"null","goField":"SchedulingConstraints *PodGroupSchedulingConstraints"},
+    {"name":"schedulingPolicy","ref":"k8s.io/api/scheduling/v1beta1.PodGroupSchedulingPolicy","required":true,"writes":"{}","goField":"SchedulingPolicy PodGroupSchedulingPolicy"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.SingleCompositeDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1beta1.SingleDisruptionMode","type":"object"}
 - {"name":"k8s.io/api/scheduling/v1beta1.TopologyConstraint","type":"object","fields":[
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.TypedLocalObjectReference","type":"object","fields":[
-    {"name":"apiGroup","type":"string","format":"k8s-long-name","go":"drops-zero"},
-    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\""},
+    {"name":"apiGroup","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"APIGroup string"},
+    {"name":"kind","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","format":"k8s-path-segment-name","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.Workload","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.WorkloadSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/scheduling/v1beta1.WorkloadSpec","required":true,"writes":"{}","goField":"Spec WorkloadSpec"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.WorkloadReference","type":"object","fields":[
-    {"name":"templateName","type":"string","format":"k8s-short-name","required":true,"writes":"\"\""},
-    {"name":"workloadName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
+    {"name":"templateName","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"TemplateName string"},
+    {"name":"workloadName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"WorkloadName string"},
   ]}
 - {"name":"k8s.io/api/scheduling/v1beta1.WorkloadSpec","type":"object","limits":{"oneOf":[{"limits":{"requires":["compositePodGroupTemplates"]}},{"limits":{"requires":["podGroupTemplates"]}}]},"fields":[
-    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"unchecked":true,"go":"drops-zero"},
-    {"name":"controllerRef","ref":"k8s.io/api/scheduling/v1beta1.TypedLocalObjectReference"},
-    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"writes":"null"},
+    {"name":"compositePodGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.CompositePodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"unchecked":true,"go":"drops-zero","goField":"CompositePodGroupTemplates []CompositePodGroupTemplate"},
+    {"name":"controllerRef","ref":"k8s.io/api/scheduling/v1beta1.TypedLocalObjectReference","goField":"ControllerRef *TypedLocalObjectReference"},
+    {"name":"podGroupTemplates","type":"array","items":{"ref":"k8s.io/api/scheduling/v1beta1.PodGroupTemplate"},"listType":"map","listKeys":["name"],"unique":true,"limits":{"maxItems":8},"writes":"null","goField":"PodGroupTemplates []PodGroupTemplate"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIDriver","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/storage/v1.CSIDriverSpec","required":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/storage/v1.CSIDriverSpec","required":true,"writes":"{}","goField":"Spec CSIDriverSpec"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIDriverSpec","type":"object","fields":[
-    {"name":"attachRequired","type":"boolean"},
-    {"name":"fsGroupPolicy","type":"string","limits":{"enum":["File","None","ReadWriteOnceWithFSType"]}},
-    {"name":"nodeAllocatableUpdatePeriodSeconds","type":"integer","limits":{"minimum":10}},
-    {"name":"podInfoOnMount","type":"boolean"},
-    {"name":"preventPodSchedulingIfMissing","type":"boolean"},
-    {"name":"requiresRepublish","type":"boolean"},
-    {"name":"seLinuxMount","type":"boolean"},
-    {"name":"serviceAccountTokenInSecrets","type":"boolean"},
-    {"name":"storageCapacity","type":"boolean"},
-    {"name":"tokenRequests","type":"array","items":{"ref":"k8s.io/api/storage/v1.TokenRequest"},"listType":"map","listKeys":["audience"],"unique":true,"go":"drops-zero"},
-    {"name":"volumeLifecycleModes","type":"array","items":{"type":"string","limits":{"enum":["Ephemeral","Persistent"]}},"listType":"set","go":"drops-zero"},
+    {"name":"attachRequired","type":"boolean","goField":"AttachRequired *bool"},
+    {"name":"fsGroupPolicy","type":"string","limits":{"enum":["File","None","ReadWriteOnceWithFSType"]},"goField":"FSGroupPolicy *FSGroupPolicy"},
+    {"name":"nodeAllocatableUpdatePeriodSeconds","type":"integer","limits":{"minimum":10},"goField":"NodeAllocatableUpdatePeriodSeconds *int64"},
+    {"name":"podInfoOnMount","type":"boolean","goField":"PodInfoOnMount *bool"},
+    {"name":"preventPodSchedulingIfMissing","type":"boolean","goField":"PreventPodSchedulingIfMissing *bool"},
+    {"name":"requiresRepublish","type":"boolean","goField":"RequiresRepublish *bool"},
+    {"name":"seLinuxMount","type":"boolean","goField":"SELinuxMount *bool"},
+    {"name":"serviceAccountTokenInSecrets","type":"boolean","goField":"ServiceAccountTokenInSecrets *bool"},
+    {"name":"storageCapacity","type":"boolean","goField":"StorageCapacity *bool"},
+    {"name":"tokenRequests","type":"array","items":{"ref":"k8s.io/api/storage/v1.TokenRequest"},"listType":"map","listKeys":["audience"],"unique":true,"go":"drops-zero","goField":"TokenRequests []TokenRequest"},
+    {"name":"volumeLifecycleModes","type":"array","items":{"type":"string","limits":{"enum":["Ephemeral","Persistent"]}},"listType":"set","go":"drops-zero","goField":"VolumeLifecycleModes []VolumeLifecycleMode"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINode","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/storage/v1.CSINodeSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storage/v1.CSINodeStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/storage/v1.CSINodeSpec","required":true,"writes":"{}","goField":"Spec CSINodeSpec"},
+    {"name":"status","ref":"k8s.io/api/storage/v1.CSINodeStatus","unchecked":true,"writes":"{}","goField":"Status CSINodeStatus"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINodeDriver","type":"object","fields":[
-    {"name":"allocatable","ref":"k8s.io/api/storage/v1.VolumeNodeResources"},
-    {"name":"name","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"nodeID","type":"string","limits":{"maxLength":256},"required":true,"writes":"\"\""},
-    {"name":"topologyKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"listType":"set","unique":true,"writes":"null"},
+    {"name":"allocatable","ref":"k8s.io/api/storage/v1.VolumeNodeResources","goField":"Allocatable *VolumeNodeResources"},
+    {"name":"name","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"nodeID","type":"string","limits":{"maxLength":256},"required":true,"writes":"\"\"","goField":"NodeID string"},
+    {"name":"topologyKeys","type":"array","items":{"type":"string","format":"k8s-label-key"},"listType":"set","unique":true,"writes":"null","goField":"TopologyKeys []string"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINodeSpec","type":"object","fields":[
-    {"name":"drivers","type":"array","items":{"ref":"k8s.io/api/storage/v1.CSINodeDriver"},"listType":"map","listKeys":["name"],"unique":true,"writes":"null"},
+    {"name":"drivers","type":"array","items":{"ref":"k8s.io/api/storage/v1.CSINodeDriver"},"listType":"map","listKeys":["name"],"unique":true,"writes":"null","goField":"Drivers []CSINodeDriver"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSINodeStatus","type":"object","fields":[
-    {"name":"storageHealth","type":"array","items":{"ref":"k8s.io/api/storage/v1.StorageHealth"},"listType":"map","listKeys":["name"],"unchecked":true,"go":"drops-zero"},
+    {"name":"storageHealth","type":"array","items":{"ref":"k8s.io/api/storage/v1.StorageHealth"},"listType":"map","listKeys":["name"],"unchecked":true,"go":"drops-zero","goField":"StorageHealth []StorageHealth"},
   ]}
 - {"name":"k8s.io/api/storage/v1.CSIStorageCapacity","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"capacity","type":"int-or-string","format":"quantity"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"maximumVolumeSize","type":"int-or-string","format":"quantity"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"nodeTopology","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
-    {"name":"storageClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"capacity","type":"int-or-string","format":"quantity","goField":"Capacity *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"maximumVolumeSize","type":"int-or-string","format":"quantity","goField":"MaximumVolumeSize *k8s.io/apimachinery/pkg/api/resource.Quantity"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"nodeTopology","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","goField":"NodeTopology *k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"storageClassName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"StorageClassName string"},
   ]}
 - {"name":"k8s.io/api/storage/v1.StorageClass","type":"object","fields":[
-    {"name":"allowVolumeExpansion","type":"boolean"},
-    {"name":"allowedTopologies","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorTerm"},"go":"drops-zero"},
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"mountOptions","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"parameters","type":"object","values":{"type":"string"},"limits":{"maxProperties":512},"go":"drops-zero"},
-    {"name":"provisioner","type":"string","required":true,"writes":"\"\""},
-    {"name":"reclaimPolicy","type":"string","limits":{"enum":["","Delete","Retain"]}},
-    {"name":"volumeBindingMode","type":"string","limits":{"enum":["Immediate","WaitForFirstConsumer"]}},
+    {"name":"allowVolumeExpansion","type":"boolean","goField":"AllowVolumeExpansion *bool"},
+    {"name":"allowedTopologies","type":"array","items":{"ref":"k8s.io/api/core/v1.TopologySelectorTerm"},"go":"drops-zero","goField":"AllowedTopologies []k8s.io/api/core/v1.TopologySelectorTerm"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"mountOptions","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"MountOptions []string"},
+    {"name":"parameters","type":"object","values":{"type":"string"},"limits":{"maxProperties":512},"go":"drops-zero","goField":"Parameters map[string]string"},
+    {"name":"provisioner","type":"string","required":true,"writes":"\"\"","goField":"Provisioner string"},
+    {"name":"reclaimPolicy","type":"string","limits":{"enum":["","Delete","Retain"]},"goField":"ReclaimPolicy *k8s.io/api/core/v1.PersistentVolumeReclaimPolicy"},
+    {"name":"volumeBindingMode","type":"string","limits":{"enum":["Immediate","WaitForFirstConsumer"]},"goField":"VolumeBindingMode *VolumeBindingMode"},
   ]}
 - {"name":"k8s.io/api/storage/v1.StorageHealth","type":"object","fields":[
-    {"name":"healthConditions","type":"array","items":{"ref":"k8s.io/api/storage/v1.StorageHealthCondition"},"go":"drops-zero"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
+    {"name":"healthConditions","type":"array","items":{"ref":"k8s.io/api/storage/v1.StorageHealthCondition"},"go":"drops-zero","goField":"HealthConditions []StorageHealthCondition"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
 - {"name":"k8s.io/api/storage/v1.StorageHealthCondition","type":"object","fields":[
-    {"name":"accessMode","type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]}},
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["StorageDegraded","StorageUnreachable"]},"required":true,"writes":"\"\""},
-    {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]}},
+    {"name":"accessMode","type":"string","limits":{"enum":["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"]},"goField":"AccessMode *k8s.io/api/core/v1.PersistentVolumeAccessMode"},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["StorageDegraded","StorageUnreachable"]},"required":true,"writes":"\"\"","goField":"Status StorageHealthStatusType"},
+    {"name":"volumeMode","type":"string","limits":{"enum":["Block","Filesystem"]},"goField":"VolumeMode *k8s.io/api/core/v1.PersistentVolumeMode"},
   ]}
 - {"name":"k8s.io/api/storage/v1.TokenRequest","type":"object","fields":[
-    {"name":"audience","type":"string","writes":"\"\""},
-    {"name":"expirationSeconds","type":"integer","limits":{"minimum":600,"maximum":4294967296}},
+    {"name":"audience","type":"string","writes":"\"\"","goField":"Audience string"},
+    {"name":"expirationSeconds","type":"integer","limits":{"minimum":600,"maximum":4294967296},"goField":"ExpirationSeconds *int64"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachment","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/storage/v1.VolumeAttachmentSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storage/v1.VolumeAttachmentStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/storage/v1.VolumeAttachmentSpec","required":true,"writes":"{}","goField":"Spec VolumeAttachmentSpec"},
+    {"name":"status","ref":"k8s.io/api/storage/v1.VolumeAttachmentStatus","unchecked":true,"writes":"{}","goField":"Status VolumeAttachmentStatus"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachmentSource","type":"object","fields":[
-    {"name":"inlineVolumeSpec","ref":"k8s.io/api/core/v1.PersistentVolumeSpec"},
-    {"name":"persistentVolumeName","type":"string","format":"k8s-long-name"},
+    {"name":"inlineVolumeSpec","ref":"k8s.io/api/core/v1.PersistentVolumeSpec","goField":"InlineVolumeSpec *k8s.io/api/core/v1.PersistentVolumeSpec"},
+    {"name":"persistentVolumeName","type":"string","format":"k8s-long-name","goField":"PersistentVolumeName *string"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachmentSpec","type":"object","fields":[
-    {"name":"attacher","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\""},
-    {"name":"nodeName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\""},
-    {"name":"source","ref":"k8s.io/api/storage/v1.VolumeAttachmentSource","required":true,"writes":"{}"},
+    {"name":"attacher","type":"string","format":"k8s-long-name-caseless","limits":{"maxLength":63},"required":true,"writes":"\"\"","goField":"Attacher string"},
+    {"name":"nodeName","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"NodeName string"},
+    {"name":"source","ref":"k8s.io/api/storage/v1.VolumeAttachmentSource","required":true,"writes":"{}","goField":"Source VolumeAttachmentSource"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttachmentStatus","type":"object","fields":[
-    {"name":"attachError","ref":"k8s.io/api/storage/v1.VolumeError"},
-    {"name":"attached","type":"boolean","writes":"false"},
-    {"name":"attachmentMetadata","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"detachError","ref":"k8s.io/api/storage/v1.VolumeError"},
+    {"name":"attachError","ref":"k8s.io/api/storage/v1.VolumeError","goField":"AttachError *VolumeError"},
+    {"name":"attached","type":"boolean","writes":"false","goField":"Attached bool"},
+    {"name":"attachmentMetadata","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"AttachmentMetadata map[string]string"},
+    {"name":"detachError","ref":"k8s.io/api/storage/v1.VolumeError","goField":"DetachError *VolumeError"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeAttributesClass","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"driverName","type":"string","required":true,"writes":"\"\""},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"parameters","type":"object","values":{"type":"string"},"limits":{"maxProperties":512},"required":true,"go":"drops-zero"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"driverName","type":"string","required":true,"writes":"\"\"","goField":"DriverName string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"parameters","type":"object","values":{"type":"string"},"limits":{"maxProperties":512},"required":true,"go":"drops-zero","goField":"Parameters map[string]string"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeError","type":"object","fields":[
-    {"name":"errorCode","type":"integer","format":"int32"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"time","type":"string","format":"date-time","writes":"null"},
+    {"name":"errorCode","type":"integer","format":"int32","goField":"ErrorCode *int32"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"time","type":"string","format":"date-time","writes":"null","goField":"Time k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
   ]}
 - {"name":"k8s.io/api/storage/v1.VolumeNodeResources","type":"object","fields":[
-    {"name":"count","type":"integer","format":"int32","limits":{"minimum":0}},
+    {"name":"count","type":"integer","format":"int32","limits":{"minimum":0},"goField":"Count *int32"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1.StorageVersionMigration","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationSpec","writes":"{}","goField":"Spec StorageVersionMigrationSpec"},
+    {"name":"status","ref":"k8s.io/api/storagemigration/v1.StorageVersionMigrationStatus","unchecked":true,"writes":"{}","goField":"Status StorageVersionMigrationStatus"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1.StorageVersionMigrationSpec","type":"object","fields":[
-    {"name":"resource","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","required":true,"writes":"{}"},
+    {"name":"resource","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","required":true,"writes":"{}","goField":"Resource k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1.StorageVersionMigrationStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"resourceVersion","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"resourceVersion","type":"string","go":"drops-zero","goField":"ResourceVersion string"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigration","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec","writes":"{}","goField":"Spec StorageVersionMigrationSpec"},
+    {"name":"status","ref":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus","unchecked":true,"writes":"{}","goField":"Status StorageVersionMigrationStatus"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationSpec","type":"object","fields":[
-    {"name":"resource","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","required":true,"writes":"{}"},
+    {"name":"resource","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","required":true,"writes":"{}","goField":"Resource k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource"},
   ]}
 - {"name":"k8s.io/api/storagemigration/v1beta1.StorageVersionMigrationStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero"},
-    {"name":"resourceVersion","type":"string","go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"unique":true,"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"resourceVersion","type":"string","go":"drops-zero","goField":"ResourceVersion string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceColumnDefinition","type":"object","fields":[
-    {"name":"description","type":"string","go":"drops-zero"},
-    {"name":"format","type":"string","go":"drops-zero"},
-    {"name":"jsonPath","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"priority","type":"integer","format":"int32","go":"drops-zero"},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"description","type":"string","go":"drops-zero","goField":"Description string"},
+    {"name":"format","type":"string","go":"drops-zero","goField":"Format string"},
+    {"name":"jsonPath","type":"string","required":true,"writes":"\"\"","goField":"JSONPath string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"priority","type":"integer","format":"int32","go":"drops-zero","goField":"Priority int32"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceConversion","type":"object","fields":[
-    {"name":"strategy","type":"string","required":true,"writes":"\"\""},
-    {"name":"webhook","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookConversion"},
+    {"name":"strategy","type":"string","required":true,"writes":"\"\"","goField":"Strategy ConversionStrategyType"},
+    {"name":"webhook","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookConversion","goField":"Webhook *WebhookConversion"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionSpec","required":true,"writes":"{}","goField":"Spec CustomResourceDefinitionSpec"},
+    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus","unchecked":true,"writes":"{}","goField":"Status CustomResourceDefinitionStatus"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type CustomResourceDefinitionConditionType"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionNames","type":"object","fields":[
-    {"name":"categories","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"listKind","type":"string","go":"drops-zero"},
-    {"name":"plural","type":"string","required":true,"writes":"\"\""},
-    {"name":"shortNames","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"singular","type":"string","go":"drops-zero"},
+    {"name":"categories","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Categories []string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"listKind","type":"string","go":"drops-zero","goField":"ListKind string"},
+    {"name":"plural","type":"string","required":true,"writes":"\"\"","goField":"Plural string"},
+    {"name":"shortNames","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"ShortNames []string"},
+    {"name":"singular","type":"string","go":"drops-zero","goField":"Singular string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionSpec","type":"object","fields":[
-    {"name":"conversion","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceConversion"},
-    {"name":"group","type":"string","required":true,"writes":"\"\""},
-    {"name":"names","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionNames","required":true,"writes":"{}"},
-    {"name":"preserveUnknownFields","type":"boolean","go":"drops-zero"},
-    {"name":"scope","type":"string","required":true,"writes":"\"\""},
-    {"name":"versions","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionVersion"},"required":true,"writes":"null"},
+    {"name":"conversion","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceConversion","goField":"Conversion *CustomResourceConversion"},
+    {"name":"group","type":"string","required":true,"writes":"\"\"","goField":"Group string"},
+    {"name":"names","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionNames","required":true,"writes":"{}","goField":"Names CustomResourceDefinitionNames"},
+    {"name":"preserveUnknownFields","type":"boolean","go":"drops-zero","goField":"PreserveUnknownFields bool"},
+    {"name":"scope","type":"string","required":true,"writes":"\"\"","goField":"Scope ResourceScope"},
+    {"name":"versions","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionVersion"},"required":true,"writes":"null","goField":"Versions []CustomResourceDefinitionVersion"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionStatus","type":"object","fields":[
-    {"name":"acceptedNames","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionNames","writes":"{}"},
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionCondition"},"listType":"map","listKeys":["type"],"writes":"null"},
-    {"name":"observedGeneration","type":"integer","go":"drops-zero"},
-    {"name":"storedVersions","type":"array","items":{"type":"string"},"writes":"null"},
+    {"name":"acceptedNames","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionNames","writes":"{}","goField":"AcceptedNames CustomResourceDefinitionNames"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionCondition"},"listType":"map","listKeys":["type"],"writes":"null","goField":"Conditions []CustomResourceDefinitionCondition"},
+    {"name":"observedGeneration","type":"integer","go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"storedVersions","type":"array","items":{"type":"string"},"writes":"null","goField":"StoredVersions []string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinitionVersion","type":"object","fields":[
-    {"name":"additionalPrinterColumns","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceColumnDefinition"},"go":"drops-zero"},
-    {"name":"deprecated","type":"boolean","go":"drops-zero"},
-    {"name":"deprecationWarning","type":"string"},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"schema","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceValidation"},
-    {"name":"selectableFields","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.SelectableField"},"go":"drops-zero"},
-    {"name":"served","type":"boolean","writes":"false"},
-    {"name":"storage","type":"boolean","writes":"false"},
-    {"name":"subresources","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresources"},
+    {"name":"additionalPrinterColumns","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceColumnDefinition"},"go":"drops-zero","goField":"AdditionalPrinterColumns []CustomResourceColumnDefinition"},
+    {"name":"deprecated","type":"boolean","go":"drops-zero","goField":"Deprecated bool"},
+    {"name":"deprecationWarning","type":"string","goField":"DeprecationWarning *string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"schema","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceValidation","goField":"Schema *CustomResourceValidation"},
+    {"name":"selectableFields","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.SelectableField"},"go":"drops-zero","goField":"SelectableFields []SelectableField"},
+    {"name":"served","type":"boolean","writes":"false","goField":"Served bool"},
+    {"name":"storage","type":"boolean","writes":"false","goField":"Storage bool"},
+    {"name":"subresources","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresources","goField":"Subresources *CustomResourceSubresources"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceScale","type":"object","fields":[
-    {"name":"labelSelectorPath","type":"string"},
-    {"name":"specReplicasPath","type":"string","required":true,"writes":"\"\""},
-    {"name":"statusReplicasPath","type":"string","required":true,"writes":"\"\""},
+    {"name":"labelSelectorPath","type":"string","goField":"LabelSelectorPath *string"},
+    {"name":"specReplicasPath","type":"string","required":true,"writes":"\"\"","goField":"SpecReplicasPath string"},
+    {"name":"statusReplicasPath","type":"string","required":true,"writes":"\"\"","goField":"StatusReplicasPath string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus","type":"object"}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresources","type":"object","fields":[
-    {"name":"scale","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceScale"},
-    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus","unchecked":true},
+    {"name":"scale","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceScale","goField":"Scale *CustomResourceSubresourceScale"},
+    {"name":"status","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceSubresourceStatus","unchecked":true,"goField":"Status *CustomResourceSubresourceStatus"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceValidation","type":"object","fields":[
-    {"name":"openAPIV3Schema","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},
+    {"name":"openAPIV3Schema","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps","goField":"OpenAPIV3Schema *JSONSchemaProps"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ExternalDocumentation","type":"object","fields":[
-    {"name":"description","type":"string","go":"drops-zero"},
-    {"name":"url","type":"string","go":"drops-zero"},
+    {"name":"description","type":"string","go":"drops-zero","goField":"Description string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps","type":"object","fields":[
-    {"name":"$ref","type":"string"},
-    {"name":"$schema","type":"string","go":"drops-zero"},
-    {"name":"additionalItems","preserve":true},
-    {"name":"additionalProperties","preserve":true},
-    {"name":"allOf","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero"},
-    {"name":"anyOf","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero"},
-    {"name":"default","preserve":true},
-    {"name":"definitions","type":"object","values":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero"},
-    {"name":"dependencies","type":"object","values":{"preserve":true},"go":"drops-zero"},
-    {"name":"description","type":"string","go":"drops-zero"},
-    {"name":"enum","type":"array","items":{"preserve":true},"go":"drops-zero"},
-    {"name":"example","preserve":true},
-    {"name":"exclusiveMaximum","type":"boolean","go":"drops-zero"},
-    {"name":"exclusiveMinimum","type":"boolean","go":"drops-zero"},
-    {"name":"externalDocs","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ExternalDocumentation"},
-    {"name":"format","type":"string","go":"drops-zero"},
-    {"name":"id","type":"string","go":"drops-zero"},
-    {"name":"items","preserve":true},
-    {"name":"maxItems","type":"integer"},
-    {"name":"maxLength","type":"integer"},
-    {"name":"maxProperties","type":"integer"},
-    {"name":"maximum","type":"number"},
-    {"name":"minItems","type":"integer"},
-    {"name":"minLength","type":"integer"},
-    {"name":"minProperties","type":"integer"},
-    {"name":"minimum","type":"number"},
-    {"name":"multipleOf","type":"number"},
-    {"name":"not","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},
-    {"name":"nullable","type":"boolean","go":"drops-zero"},
-    {"name":"oneOf","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero"},
-    {"name":"pattern","type":"string","go":"drops-zero"},
-    {"name":"patternProperties","type":"object","values":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero"},
-    {"name":"properties","type":"object","values":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero"},
-    {"name":"required","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"title","type":"string","go":"drops-zero"},
-    {"name":"type","type":"string","go":"drops-zero"},
-    {"name":"uniqueItems","type":"boolean","go":"drops-zero"},
-    {"name":"x-kubernetes-embedded-resource","type":"boolean","go":"drops-zero"},
-    {"name":"x-kubernetes-int-or-string","type":"boolean","go":"drops-zero"},
-    {"name":"x-kubernetes-list-map-keys","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"x-kubernetes-list-type","type":"string"},
-    {"name":"x-kubernetes-map-type","type":"string"},
-    {"name":"x-kubernetes-preserve-unknown-fields","type":"boolean"},
-    {"name":"x-kubernetes-validations","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ValidationRule"},"listType":"map","listKeys":["rule"],"go":"drops-zero"},
+    {"name":"$ref","type":"string","goField":"Ref *string"},
+    {"name":"$schema","type":"string","go":"drops-zero","goField":"Schema JSONSchemaURL"},
+    {"name":"additionalItems","preserve":true,"goField":"AdditionalItems *JSONSchemaPropsOrBool"},
+    {"name":"additionalProperties","preserve":true,"goField":"AdditionalProperties *JSONSchemaPropsOrBool"},
+    {"name":"allOf","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero","goField":"AllOf []JSONSchemaProps"},
+    {"name":"anyOf","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero","goField":"AnyOf []JSONSchemaProps"},
+    {"name":"default","preserve":true,"goField":"Default *JSON"},
+    {"name":"definitions","type":"object","values":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero","goField":"Definitions JSONSchemaDefinitions"},
+    {"name":"dependencies","type":"object","values":{"preserve":true},"go":"drops-zero","goField":"Dependencies JSONSchemaDependencies"},
+    {"name":"description","type":"string","go":"drops-zero","goField":"Description string"},
+    {"name":"enum","type":"array","items":{"preserve":true},"go":"drops-zero","goField":"Enum []JSON"},
+    {"name":"example","preserve":true,"goField":"Example *JSON"},
+    {"name":"exclusiveMaximum","type":"boolean","go":"drops-zero","goField":"ExclusiveMaximum bool"},
+    {"name":"exclusiveMinimum","type":"boolean","go":"drops-zero","goField":"ExclusiveMinimum bool"},
+    {"name":"externalDocs","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ExternalDocumentation","goField":"ExternalDocs *ExternalDocumentation"},
+    {"name":"format","type":"string","go":"drops-zero","goField":"Format string"},
+    {"name":"id","type":"string","go":"drops-zero","goField":"ID string"},
+    {"name":"items","preserve":true,"goField":"Items *JSONSchemaPropsOrArray"},
+    {"name":"maxItems","type":"integer","goField":"MaxItems *int64"},
+    {"name":"maxLength","type":"integer","goField":"MaxLength *int64"},
+    {"name":"maxProperties","type":"integer","goField":"MaxProperties *int64"},
+    {"name":"maximum","type":"number","goField":"Maximum *float64"},
+    {"name":"minItems","type":"integer","goField":"MinItems *int64"},
+    {"name":"minLength","type":"integer","goField":"MinLength *int64"},
+    {"name":"minProperties","type":"integer","goField":"MinProperties *int64"},
+    {"name":"minimum","type":"number","goField":"Minimum *float64"},
+    {"name":"multipleOf","type":"number","goField":"MultipleOf *float64"},
+    {"name":"not","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps","goField":"Not *JSONSchemaProps"},
+    {"name":"nullable","type":"boolean","go":"drops-zero","goField":"Nullable bool"},
+    {"name":"oneOf","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero","goField":"OneOf []JSONSchemaProps"},
+    {"name":"pattern","type":"string","go":"drops-zero","goField":"Pattern string"},
+    {"name":"patternProperties","type":"object","values":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero","goField":"PatternProperties map[string]JSONSchemaProps"},
+    {"name":"properties","type":"object","values":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSONSchemaProps"},"go":"drops-zero","goField":"Properties map[string]JSONSchemaProps"},
+    {"name":"required","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Required []string"},
+    {"name":"title","type":"string","go":"drops-zero","goField":"Title string"},
+    {"name":"type","type":"string","go":"drops-zero","goField":"Type string"},
+    {"name":"uniqueItems","type":"boolean","go":"drops-zero","goField":"UniqueItems bool"},
+    {"name":"x-kubernetes-embedded-resource","type":"boolean","go":"drops-zero","goField":"XEmbeddedResource bool"},
+    {"name":"x-kubernetes-int-or-string","type":"boolean","go":"drops-zero","goField":"XIntOrString bool"},
+    {"name":"x-kubernetes-list-map-keys","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"XListMapKeys []string"},
+    {"name":"x-kubernetes-list-type","type":"string","goField":"XListType *string"},
+    {"name":"x-kubernetes-map-type","type":"string","goField":"XMapType *string"},
+    {"name":"x-kubernetes-preserve-unknown-fields","type":"boolean","goField":"XPreserveUnknownFields *bool"},
+    {"name":"x-kubernetes-validations","type":"array","items":{"ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ValidationRule"},"listType":"map","listKeys":["rule"],"go":"drops-zero","goField":"XValidations ValidationRules"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.SelectableField","type":"object","fields":[
-    {"name":"jsonPath","type":"string","required":true,"writes":"\"\""},
+    {"name":"jsonPath","type":"string","required":true,"writes":"\"\"","goField":"JSONPath string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ServiceReference","type":"object","fields":[
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"namespace","type":"string","required":true,"writes":"\"\""},
-    {"name":"path","type":"string"},
-    {"name":"port","type":"integer","format":"int32"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","required":true,"writes":"\"\"","goField":"Namespace string"},
+    {"name":"path","type":"string","goField":"Path *string"},
+    {"name":"port","type":"integer","format":"int32","goField":"Port *int32"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ValidationRule","type":"object","fields":[
-    {"name":"fieldPath","type":"string","go":"drops-zero"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"messageExpression","type":"string","go":"drops-zero"},
-    {"name":"optionalOldSelf","type":"boolean"},
-    {"name":"reason","type":"string","limits":{"enum":["FieldValueDuplicate","FieldValueForbidden","FieldValueInvalid","FieldValueRequired"]}},
-    {"name":"rule","type":"string","required":true,"writes":"\"\""},
+    {"name":"fieldPath","type":"string","go":"drops-zero","goField":"FieldPath string"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"messageExpression","type":"string","go":"drops-zero","goField":"MessageExpression string"},
+    {"name":"optionalOldSelf","type":"boolean","goField":"OptionalOldSelf *bool"},
+    {"name":"reason","type":"string","limits":{"enum":["FieldValueDuplicate","FieldValueForbidden","FieldValueInvalid","FieldValueRequired"]},"goField":"Reason *FieldValueErrorReason"},
+    {"name":"rule","type":"string","required":true,"writes":"\"\"","goField":"Rule string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookClientConfig","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"service","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ServiceReference"},
-    {"name":"url","type":"string"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"service","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.ServiceReference","goField":"Service *ServiceReference"},
+    {"name":"url","type":"string","goField":"URL *string"},
   ]}
 - {"name":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookConversion","type":"object","fields":[
-    {"name":"clientConfig","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookClientConfig"},
-    {"name":"conversionReviewVersions","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
+    {"name":"clientConfig","ref":"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.WebhookClientConfig","goField":"ClientConfig *WebhookClientConfig"},
+    {"name":"conversionReviewVersions","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"ConversionReviewVersions []string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"message","type":"string","required":true,"writes":"\"\""},
-    {"name":"observedGeneration","type":"integer","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"maxLength":1024},"required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["False","True","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastTransitionTime Time"},
+    {"name":"message","type":"string","required":true,"writes":"\"\"","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","limits":{"minimum":0},"go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","limits":{"maxLength":1024},"required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["False","True","Unknown"]},"required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.GroupResource","type":"object","fields":[
-    {"name":"group","type":"string","format":"k8s-long-name","writes":"\"\""},
-    {"name":"resource","type":"string","limits":{"pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$","maxLength":63},"required":true,"writes":"\"\""},
+    {"name":"group","type":"string","format":"k8s-long-name","writes":"\"\"","goField":"Group string"},
+    {"name":"resource","type":"string","limits":{"pattern":"^[a-z]([-a-z0-9]*[a-z0-9])?$","maxLength":63},"required":true,"writes":"\"\"","goField":"Resource string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string","format":"k8s-label-value"},"limits":{"keyFormat":"k8s-label-key"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","In","NotIn"]},"required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string","format":"k8s-label-value"},"go":"drops-zero"},
+    {"name":"key","type":"string","format":"k8s-label-key","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","limits":{"enum":["DoesNotExist","Exists","In","NotIn"]},"required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string","format":"k8s-label-value"},"go":"drops-zero","goField":"Values []string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.ManagedFieldsEntry","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"fieldsType","type":"string","go":"drops-zero"},
-    {"name":"fieldsV1","preserve":true},
-    {"name":"manager","type":"string","go":"drops-zero"},
-    {"name":"operation","type":"string","limits":{"enum":["Apply","Update"]},"required":true,"go":"drops-zero"},
-    {"name":"subresource","type":"string","go":"drops-zero"},
-    {"name":"time","type":"string","format":"date-time"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"fieldsType","type":"string","go":"drops-zero","goField":"FieldsType string"},
+    {"name":"fieldsV1","preserve":true,"goField":"FieldsV1 *FieldsV1"},
+    {"name":"manager","type":"string","go":"drops-zero","goField":"Manager string"},
+    {"name":"operation","type":"string","limits":{"enum":["Apply","Update"]},"required":true,"go":"drops-zero","goField":"Operation ManagedFieldsOperationType"},
+    {"name":"subresource","type":"string","go":"drops-zero","goField":"Subresource string"},
+    {"name":"time","type":"string","format":"date-time","goField":"Time *Time"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","type":"object","fields":[
-    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"creationTimestamp","type":"string","format":"date-time","go":"drops-zero"},
-    {"name":"deletionGracePeriodSeconds","type":"integer"},
-    {"name":"deletionTimestamp","type":"string","format":"date-time"},
-    {"name":"finalizers","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"generateName","type":"string","go":"drops-zero"},
-    {"name":"generation","type":"integer","go":"drops-zero"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"managedFields","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ManagedFieldsEntry"},"go":"drops-zero"},
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"ownerReferences","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.OwnerReference"},"go":"drops-zero"},
-    {"name":"resourceVersion","type":"string","go":"drops-zero"},
-    {"name":"selfLink","type":"string","go":"drops-zero"},
-    {"name":"uid","type":"string","go":"drops-zero"},
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"creationTimestamp","type":"string","format":"date-time","go":"drops-zero","goField":"CreationTimestamp Time"},
+    {"name":"deletionGracePeriodSeconds","type":"integer","goField":"DeletionGracePeriodSeconds *int64"},
+    {"name":"deletionTimestamp","type":"string","format":"date-time","goField":"DeletionTimestamp *Time"},
+    {"name":"finalizers","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Finalizers []string"},
+    {"name":"generateName","type":"string","go":"drops-zero","goField":"GenerateName string"},
+    {"name":"generation","type":"integer","go":"drops-zero","goField":"Generation int64"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"managedFields","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ManagedFieldsEntry"},"go":"drops-zero","goField":"ManagedFields []ManagedFieldsEntry"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"ownerReferences","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.OwnerReference"},"go":"drops-zero","goField":"OwnerReferences []OwnerReference"},
+    {"name":"resourceVersion","type":"string","go":"drops-zero","goField":"ResourceVersion string"},
+    {"name":"selfLink","type":"string","go":"drops-zero","goField":"SelfLink string"},
+    {"name":"uid","type":"string","go":"drops-zero","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.OwnerReference","type":"object","fields":[
-    {"name":"apiVersion","type":"string","required":true,"writes":"\"\""},
-    {"name":"blockOwnerDeletion","type":"boolean"},
-    {"name":"controller","type":"boolean"},
-    {"name":"kind","type":"string","required":true,"writes":"\"\""},
-    {"name":"name","type":"string","required":true,"writes":"\"\""},
-    {"name":"uid","type":"string","required":true,"writes":"\"\""},
+    {"name":"apiVersion","type":"string","required":true,"writes":"\"\"","goField":"APIVersion string"},
+    {"name":"blockOwnerDeletion","type":"boolean","goField":"BlockOwnerDeletion *bool"},
+    {"name":"controller","type":"boolean","goField":"Controller *bool"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"uid","type":"string","required":true,"writes":"\"\"","goField":"UID k8s.io/apimachinery/pkg/types.UID"},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService","type":"object","fields":[
-    {"name":"apiVersion","type":"string","go":"drops-zero"},
-    {"name":"kind","type":"string","go":"drops-zero"},
-    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}"},
-    {"name":"spec","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceSpec","writes":"{}"},
-    {"name":"status","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus","unchecked":true,"writes":"{}"},
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"metadata","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta","unchecked":true,"writes":"{}","goField":"ObjectMeta k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"},
+    {"name":"spec","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceSpec","writes":"{}","goField":"Spec APIServiceSpec"},
+    {"name":"status","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus","unchecked":true,"writes":"{}","goField":"Status APIServiceStatus"},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceCondition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null"},
-    {"name":"message","type":"string","go":"drops-zero"},
-    {"name":"reason","type":"string","go":"drops-zero"},
-    {"name":"status","type":"string","required":true,"writes":"\"\""},
-    {"name":"type","type":"string","required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","writes":"null","goField":"LastTransitionTime k8s.io/apimachinery/pkg/apis/meta/v1.Time"},
+    {"name":"message","type":"string","go":"drops-zero","goField":"Message string"},
+    {"name":"reason","type":"string","go":"drops-zero","goField":"Reason string"},
+    {"name":"status","type":"string","required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","required":true,"writes":"\"\"","goField":"Type APIServiceConditionType"},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceSpec","type":"object","fields":[
-    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero"},
-    {"name":"group","type":"string","go":"drops-zero"},
-    {"name":"groupPriorityMinimum","type":"integer","format":"int32","writes":"0"},
-    {"name":"insecureSkipTLSVerify","type":"boolean","go":"drops-zero"},
-    {"name":"service","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.ServiceReference"},
-    {"name":"version","type":"string","go":"drops-zero"},
-    {"name":"versionPriority","type":"integer","format":"int32","writes":"0"},
+    {"name":"caBundle","type":"string","format":"byte","go":"drops-zero","goField":"CABundle []byte"},
+    {"name":"group","type":"string","go":"drops-zero","goField":"Group string"},
+    {"name":"groupPriorityMinimum","type":"integer","format":"int32","writes":"0","goField":"GroupPriorityMinimum int32"},
+    {"name":"insecureSkipTLSVerify","type":"boolean","go":"drops-zero","goField":"InsecureSkipTLSVerify bool"},
+    {"name":"service","ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.ServiceReference","goField":"Service *ServiceReference"},
+    {"name":"version","type":"string","go":"drops-zero","goField":"Version string"},
+    {"name":"versionPriority","type":"integer","format":"int32","writes":"0","goField":"VersionPriority int32"},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIServiceCondition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []APIServiceCondition"},
   ]}
 - {"name":"k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.ServiceReference","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
-    {"name":"port","type":"integer","format":"int32"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"port","type":"integer","format":"int32","goField":"Port *int32"},
   ]}

@@ -5,200 +5,200 @@ name: "metallb"
 modules:
 - {"path":"go.universe.tf/metallb","version":"v0.16.2","licence":"Apache-2.0"}
 kinds:
-- {"group":"metallb.io","version":"v1beta1","kind":"BFDProfile","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.BFDProfile","dropsStatus":true,"projection":{"name":"metallb-bfdprofile"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.BFDProfile"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"BGPAdvertisement","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisement","dropsStatus":true,"projection":{"name":"metallb-bgpadvertisement"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisement"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"BGPPeer","scope":"Namespaced","origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.BGPPeer","lifecycle":{"deprecated":true,"replacement":"metallb.io/v1beta2 BGPPeer"},"dropsStatus":true,"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.BGPPeer"}}
-- {"group":"metallb.io","version":"v1beta2","kind":"BGPPeer","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta2.BGPPeer","dropsStatus":true,"projection":{"name":"metallb-bgppeer"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta2.BGPPeer"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"Community","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.Community","dropsStatus":true,"projection":{"name":"metallb-community"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.Community"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"ConfigurationState","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.ConfigurationState","dropsStatus":true,"projection":{"name":"metallb-configurationstate","ownFields":true},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.ConfigurationState"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"IPAddressPool","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.IPAddressPool","dropsStatus":true,"projection":{"name":"metallb-ipaddresspool"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.IPAddressPool"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"L2Advertisement","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.L2Advertisement","dropsStatus":true,"projection":{"name":"metallb-l2advertisement"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.L2Advertisement"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"ServiceBGPStatus","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.ServiceBGPStatus","dropsStatus":true,"projection":{"name":"metallb-servicebgpstatus"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.ServiceBGPStatus"}}
-- {"group":"metallb.io","version":"v1beta1","kind":"ServiceL2Status","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.ServiceL2Status","dropsStatus":true,"projection":{"name":"metallb-servicel2status"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.ServiceL2Status"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"BFDProfile","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.BFDProfile","goName":"BFDProfile","dropsStatus":true,"projection":{"name":"metallb-bfdprofile"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.BFDProfile"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"BGPAdvertisement","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisement","goName":"BGPAdvertisement","dropsStatus":true,"projection":{"name":"metallb-bgpadvertisement"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisement"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"BGPPeer","scope":"Namespaced","origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.BGPPeer","goName":"BGPPeerV1beta1","lifecycle":{"deprecated":true,"replacement":"metallb.io/v1beta2 BGPPeer"},"dropsStatus":true,"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.BGPPeer"}}
+- {"group":"metallb.io","version":"v1beta2","kind":"BGPPeer","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta2.BGPPeer","goName":"BGPPeer","dropsStatus":true,"projection":{"name":"metallb-bgppeer"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta2.BGPPeer"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"Community","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.Community","goName":"Community","dropsStatus":true,"projection":{"name":"metallb-community"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.Community"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"ConfigurationState","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.ConfigurationState","goName":"ConfigurationState","dropsStatus":true,"projection":{"name":"metallb-configurationstate","ownFields":true},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.ConfigurationState"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"IPAddressPool","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.IPAddressPool","goName":"IPAddressPool","dropsStatus":true,"projection":{"name":"metallb-ipaddresspool"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.IPAddressPool"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"L2Advertisement","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.L2Advertisement","goName":"L2Advertisement","dropsStatus":true,"projection":{"name":"metallb-l2advertisement"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.L2Advertisement"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"ServiceBGPStatus","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.ServiceBGPStatus","goName":"ServiceBGPStatus","dropsStatus":true,"projection":{"name":"metallb-servicebgpstatus"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.ServiceBGPStatus"}}
+- {"group":"metallb.io","version":"v1beta1","kind":"ServiceL2Status","scope":"Namespaced","preferred":true,"origin":"crd","module":"go.universe.tf/metallb","goType":"go.universe.tf/metallb/api/v1beta1.ServiceL2Status","goName":"ServiceL2Status","dropsStatus":true,"projection":{"name":"metallb-servicel2status"},"schema":{"ref":"go.universe.tf/metallb/api/v1beta1.ServiceL2Status"}}
 types:
 - {"name":"go.universe.tf/metallb/api/v1beta1.BFDProfile","type":"object","fields":[
-    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.BFDProfileSpec","writes":"{}"},
-    {"name":"status","type":"object","writes":"{}"},
+    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.BFDProfileSpec","writes":"{}","goField":"Spec BFDProfileSpec"},
+    {"name":"status","type":"object","writes":"{}","goField":"Status BFDProfileStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.BFDProfileSpec","type":"object","fields":[
-    {"name":"detectMultiplier","type":"integer","format":"int32","limits":{"minimum":2,"maximum":255}},
-    {"name":"echoInterval","type":"integer","format":"int32","limits":{"minimum":10,"maximum":60000}},
-    {"name":"echoMode","type":"boolean"},
-    {"name":"minimumTtl","type":"integer","format":"int32","limits":{"minimum":1,"maximum":254}},
-    {"name":"passiveMode","type":"boolean"},
-    {"name":"receiveInterval","type":"integer","format":"int32","limits":{"minimum":10,"maximum":60000}},
-    {"name":"transmitInterval","type":"integer","format":"int32","limits":{"minimum":10,"maximum":60000}},
+    {"name":"detectMultiplier","type":"integer","format":"int32","limits":{"minimum":2,"maximum":255},"goField":"DetectMultiplier *uint32"},
+    {"name":"echoInterval","type":"integer","format":"int32","limits":{"minimum":10,"maximum":60000},"goField":"EchoInterval *uint32"},
+    {"name":"echoMode","type":"boolean","goField":"EchoMode *bool"},
+    {"name":"minimumTtl","type":"integer","format":"int32","limits":{"minimum":1,"maximum":254},"goField":"MinimumTTL *uint32"},
+    {"name":"passiveMode","type":"boolean","goField":"PassiveMode *bool"},
+    {"name":"receiveInterval","type":"integer","format":"int32","limits":{"minimum":10,"maximum":60000},"goField":"ReceiveInterval *uint32"},
+    {"name":"transmitInterval","type":"integer","format":"int32","limits":{"minimum":10,"maximum":60000},"goField":"TransmitInterval *uint32"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisement","type":"object","fields":[
-    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisementSpec","writes":"{}"},
-    {"name":"status","type":"object","writes":"{}"},
+    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisementSpec","writes":"{}","goField":"Spec BGPAdvertisementSpec"},
+    {"name":"status","type":"object","writes":"{}","goField":"Status BGPAdvertisementStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.BGPAdvertisementSpec","type":"object","fields":[
-    {"name":"aggregationLength","type":"integer","format":"int32","limits":{"minimum":1},"default":"32"},
-    {"name":"aggregationLengthV6","type":"integer","format":"int32","default":"128"},
-    {"name":"asPathPrepend","type":"integer","limits":{"minimum":1,"maximum":10},"go":"drops-zero"},
-    {"name":"communities","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ipAddressPoolSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"ipAddressPools","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"localPref","type":"integer","format":"int32","go":"drops-zero","narrow":"uint32"},
-    {"name":"nodeSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"peers","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"serviceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
+    {"name":"aggregationLength","type":"integer","format":"int32","limits":{"minimum":1},"default":"32","goField":"AggregationLength *int32"},
+    {"name":"aggregationLengthV6","type":"integer","format":"int32","default":"128","goField":"AggregationLengthV6 *int32"},
+    {"name":"asPathPrepend","type":"integer","limits":{"minimum":1,"maximum":10},"go":"drops-zero","goField":"AsPathPrepend uint8"},
+    {"name":"communities","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Communities []string"},
+    {"name":"ipAddressPoolSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"IPAddressPoolSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"ipAddressPools","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"IPAddressPools []string"},
+    {"name":"localPref","type":"integer","format":"int32","go":"drops-zero","narrow":"uint32","goField":"LocalPref uint32"},
+    {"name":"nodeSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"NodeSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"peers","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Peers []string"},
+    {"name":"serviceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"ServiceSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ],"rules":[
     {"rule":"!has(self.serviceSelectors) || self.serviceSelectors.size() == 0 || ((!has(self.aggregationLength) || self.aggregationLength == 32) && (!has(self.aggregationLengthV6) || self.aggregationLengthV6 == 128))","message":"serviceSelectors and aggregationLength are mutually exclusive, can only be used together with default aggregationLength (32) and aggregationLengthV6 (128)"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.BGPPeer","type":"object","fields":[
-    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.BGPPeerSpec","writes":"{}"},
-    {"name":"status","type":"object","writes":"{}"},
+    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.BGPPeerSpec","writes":"{}","goField":"Spec BGPPeerSpec"},
+    {"name":"status","type":"object","writes":"{}","goField":"Status BGPPeerStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.BGPPeerSpec","type":"object","fields":[
-    {"name":"bfdProfile","type":"string","go":"drops-zero"},
-    {"name":"ebgpMultiHop","type":"boolean","go":"drops-zero"},
-    {"name":"holdTime","type":"string","go":"self-coded","writes":"\"0s\""},
-    {"name":"keepaliveTime","type":"string","go":"self-coded","writes":"\"0s\""},
-    {"name":"myASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"required":true,"writes":"0"},
-    {"name":"nodeSelectors","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.NodeSelector"},"go":"drops-zero"},
-    {"name":"password","type":"string","go":"drops-zero"},
-    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"required":true,"writes":"0"},
-    {"name":"peerAddress","type":"string","required":true,"writes":"\"\""},
-    {"name":"peerPort","type":"integer","limits":{"minimum":0,"maximum":16384},"go":"drops-zero"},
-    {"name":"routerID","type":"string","go":"drops-zero"},
-    {"name":"sourceAddress","type":"string","go":"drops-zero"},
+    {"name":"bfdProfile","type":"string","go":"drops-zero","goField":"BFDProfile string"},
+    {"name":"ebgpMultiHop","type":"boolean","go":"drops-zero","goField":"EBGPMultiHop bool"},
+    {"name":"holdTime","type":"string","go":"self-coded","writes":"\"0s\"","goField":"HoldTime k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"keepaliveTime","type":"string","go":"self-coded","writes":"\"0s\"","goField":"KeepaliveTime k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"myASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"required":true,"writes":"0","goField":"MyASN uint32"},
+    {"name":"nodeSelectors","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.NodeSelector"},"go":"drops-zero","goField":"NodeSelectors []NodeSelector"},
+    {"name":"password","type":"string","go":"drops-zero","goField":"Password string"},
+    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"required":true,"writes":"0","goField":"ASN uint32"},
+    {"name":"peerAddress","type":"string","required":true,"writes":"\"\"","goField":"Address string"},
+    {"name":"peerPort","type":"integer","limits":{"minimum":0,"maximum":16384},"go":"drops-zero","goField":"Port uint16"},
+    {"name":"routerID","type":"string","go":"drops-zero","goField":"RouterID string"},
+    {"name":"sourceAddress","type":"string","go":"drops-zero","goField":"SrcAddress string"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.Community","type":"object","fields":[
-    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.CommunitySpec","writes":"{}"},
-    {"name":"status","type":"object","writes":"{}"},
+    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.CommunitySpec","writes":"{}","goField":"Spec CommunitySpec"},
+    {"name":"status","type":"object","writes":"{}","goField":"Status CommunityStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.CommunityAlias","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"value","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"value","type":"string","go":"drops-zero","goField":"Value string"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.CommunitySpec","type":"object","fields":[
-    {"name":"communities","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.CommunityAlias"},"go":"drops-zero"},
+    {"name":"communities","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.CommunityAlias"},"go":"drops-zero","goField":"Communities []CommunityAlias"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.ConfigurationState","type":"object","fields":[
-    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.ConfigurationStateStatus","writes":"{}"},
+    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.ConfigurationStateStatus","writes":"{}","goField":"Status ConfigurationStateStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.ConfigurationStateStatus","type":"object","fields":[
-    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero"},
-    {"name":"errorSummary","type":"string","go":"drops-zero"},
-    {"name":"result","type":"string","limits":{"enum":["Valid","Invalid","Unknown"]},"go":"drops-zero"},
+    {"name":"conditions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},"listType":"map","listKeys":["type"],"go":"drops-zero","goField":"Conditions []k8s.io/apimachinery/pkg/apis/meta/v1.Condition"},
+    {"name":"errorSummary","type":"string","go":"drops-zero","goField":"ErrorSummary string"},
+    {"name":"result","type":"string","limits":{"enum":["Valid","Invalid","Unknown"]},"go":"drops-zero","goField":"Result ConfigurationResult"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.IPAddressPool","type":"object","fields":[
-    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.IPAddressPoolSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.IPAddressPoolStatus","writes":"{}"},
+    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.IPAddressPoolSpec","required":true,"writes":"{}","goField":"Spec IPAddressPoolSpec"},
+    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.IPAddressPoolStatus","writes":"{}","goField":"Status IPAddressPoolStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.IPAddressPoolSpec","type":"object","fields":[
-    {"name":"addresses","type":"array","items":{"type":"string"},"required":true,"writes":"null"},
-    {"name":"autoAssign","type":"boolean","default":"true"},
-    {"name":"avoidBuggyIPs","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"serviceAllocation","ref":"go.universe.tf/metallb/api/v1beta1.ServiceAllocation"},
+    {"name":"addresses","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"Addresses []string"},
+    {"name":"autoAssign","type":"boolean","default":"true","goField":"AutoAssign *bool"},
+    {"name":"avoidBuggyIPs","type":"boolean","default":"false","go":"drops-zero","goField":"AvoidBuggyIPs bool"},
+    {"name":"serviceAllocation","ref":"go.universe.tf/metallb/api/v1beta1.ServiceAllocation","goField":"AllocateTo *ServiceAllocation"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.IPAddressPoolStatus","type":"object","fields":[
-    {"name":"assignedIPv4","type":"integer","format":"int64","required":true,"writes":"0"},
-    {"name":"assignedIPv6","type":"integer","format":"int64","required":true,"writes":"0"},
-    {"name":"availableIPv4","type":"integer","format":"int64","required":true,"writes":"0"},
-    {"name":"availableIPv6","type":"integer","format":"int64","required":true,"writes":"0"},
+    {"name":"assignedIPv4","type":"integer","format":"int64","required":true,"writes":"0","goField":"AssignedIPv4 int64"},
+    {"name":"assignedIPv6","type":"integer","format":"int64","required":true,"writes":"0","goField":"AssignedIPv6 int64"},
+    {"name":"availableIPv4","type":"integer","format":"int64","required":true,"writes":"0","goField":"AvailableIPv4 int64"},
+    {"name":"availableIPv6","type":"integer","format":"int64","required":true,"writes":"0","goField":"AvailableIPv6 int64"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.InterfaceInfo","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.L2Advertisement","type":"object","fields":[
-    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.L2AdvertisementSpec","writes":"{}"},
-    {"name":"status","type":"object","writes":"{}"},
+    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta1.L2AdvertisementSpec","writes":"{}","goField":"Spec L2AdvertisementSpec"},
+    {"name":"status","type":"object","writes":"{}","goField":"Status L2AdvertisementStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.L2AdvertisementSpec","type":"object","fields":[
-    {"name":"interfaces","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"ipAddressPoolSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"ipAddressPools","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"nodeSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"preferredNodeSelectors","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.PreferredNodeSelector"},"go":"drops-zero"},
-    {"name":"serviceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
+    {"name":"interfaces","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Interfaces []string"},
+    {"name":"ipAddressPoolSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"IPAddressPoolSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"ipAddressPools","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"IPAddressPools []string"},
+    {"name":"nodeSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"NodeSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"preferredNodeSelectors","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.PreferredNodeSelector"},"go":"drops-zero","goField":"PreferredNodeSelectors []PreferredNodeSelector"},
+    {"name":"serviceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"ServiceSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.MatchExpression","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"limits":{"minItems":1},"required":true,"writes":"null"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator string"},
+    {"name":"values","type":"array","items":{"type":"string"},"limits":{"minItems":1},"required":true,"writes":"null","goField":"Values []string"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.MetalLBServiceBGPStatus","type":"object","fields":[
-    {"name":"node","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero"},
-    {"name":"peers","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"serviceName","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero"},
-    {"name":"serviceNamespace","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero"},
+    {"name":"node","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero","goField":"Node string"},
+    {"name":"peers","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Peers []string"},
+    {"name":"serviceName","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero","goField":"ServiceName string"},
+    {"name":"serviceNamespace","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero","goField":"ServiceNamespace string"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.MetalLBServiceL2Status","type":"object","fields":[
-    {"name":"interfaces","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.InterfaceInfo"},"go":"drops-zero"},
-    {"name":"node","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero"},
-    {"name":"serviceName","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero"},
-    {"name":"serviceNamespace","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero"},
+    {"name":"interfaces","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.InterfaceInfo"},"go":"drops-zero","goField":"Interfaces []InterfaceInfo"},
+    {"name":"node","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero","goField":"Node string"},
+    {"name":"serviceName","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero","goField":"ServiceName string"},
+    {"name":"serviceNamespace","type":"string","rules":[{"rule":"self == oldSelf","message":"Value is immutable","needsStored":true}],"go":"drops-zero","goField":"ServiceNamespace string"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.NodeSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.MatchExpression"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"go.universe.tf/metallb/api/v1beta1.MatchExpression"},"go":"drops-zero","goField":"MatchExpressions []MatchExpression"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.PreferredNodeSelector","type":"object","fields":[
-    {"name":"preference","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"{}"},
-    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0"},
+    {"name":"preference","ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","required":true,"writes":"{}","goField":"Preference k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"weight","type":"integer","format":"int32","limits":{"minimum":1,"maximum":100},"required":true,"writes":"0","goField":"Weight int32"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.ServiceAllocation","type":"object","fields":[
-    {"name":"namespaceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"namespaces","type":"array","items":{"type":"string"},"go":"drops-zero"},
-    {"name":"priority","type":"integer","go":"drops-zero"},
-    {"name":"serviceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
+    {"name":"namespaceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"NamespaceSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"namespaces","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Namespaces []string"},
+    {"name":"priority","type":"integer","go":"drops-zero","goField":"Priority int"},
+    {"name":"serviceSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"ServiceSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.ServiceBGPStatus","type":"object","fields":[
-    {"name":"spec","type":"object","writes":"{}"},
-    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.MetalLBServiceBGPStatus","writes":"{}"},
+    {"name":"spec","type":"object","writes":"{}","goField":"Spec ServiceBGPStatusSpec"},
+    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.MetalLBServiceBGPStatus","writes":"{}","goField":"Status MetalLBServiceBGPStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta1.ServiceL2Status","type":"object","fields":[
-    {"name":"spec","type":"object","writes":"{}"},
-    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.MetalLBServiceL2Status","writes":"{}"},
+    {"name":"spec","type":"object","writes":"{}","goField":"Spec ServiceL2StatusSpec"},
+    {"name":"status","ref":"go.universe.tf/metallb/api/v1beta1.MetalLBServiceL2Status","writes":"{}","goField":"Status MetalLBServiceL2Status"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta2.BGPPeer","type":"object","fields":[
-    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta2.BGPPeerSpec","writes":"{}"},
-    {"name":"status","type":"object","writes":"{}"},
+    {"name":"spec","ref":"go.universe.tf/metallb/api/v1beta2.BGPPeerSpec","writes":"{}","goField":"Spec BGPPeerSpec"},
+    {"name":"status","type":"object","writes":"{}","goField":"Status BGPPeerStatus"},
   ]}
 - {"name":"go.universe.tf/metallb/api/v1beta2.BGPPeerSpec","type":"object","fields":[
-    {"name":"bfdProfile","type":"string","go":"drops-zero"},
-    {"name":"connectTime","type":"string","rules":[{"rule":"duration(self).getSeconds() >= 1 && duration(self).getSeconds() <= 65535","message":"connect time should be between 1 seconds to 65535"},{"rule":"duration(self).getMilliseconds() % 1000 == 0","message":"connect time should contain a whole number of seconds"}],"go":"self-coded"},
-    {"name":"disableMP","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"dualStackAddressFamily","type":"boolean","default":"false","go":"drops-zero"},
-    {"name":"dynamicASN","type":"string","limits":{"enum":["internal","external"]},"go":"drops-zero"},
-    {"name":"ebgpMultiHop","type":"boolean","go":"drops-zero"},
-    {"name":"enableGracefulRestart","type":"boolean","rules":[{"rule":"self == oldSelf","message":"EnableGracefulRestart cannot be changed after creation","needsStored":true}],"go":"drops-zero"},
-    {"name":"holdTime","type":"string","go":"self-coded"},
-    {"name":"interface","type":"string","go":"drops-zero"},
-    {"name":"keepaliveTime","type":"string","go":"self-coded"},
-    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"go":"drops-zero"},
-    {"name":"myASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"required":true,"writes":"0"},
-    {"name":"nodeSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero"},
-    {"name":"password","type":"string","go":"drops-zero"},
-    {"name":"passwordSecret","ref":"k8s.io/api/core/v1.SecretReference","writes":"{}"},
-    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"go":"drops-zero"},
-    {"name":"peerAddress","type":"string","go":"drops-zero"},
-    {"name":"peerPort","type":"integer","limits":{"minimum":1,"maximum":16384},"default":"179","go":"drops-zero"},
-    {"name":"routerID","type":"string","go":"drops-zero"},
-    {"name":"sourceAddress","type":"string","go":"drops-zero"},
-    {"name":"vrf","type":"string","go":"drops-zero"},
+    {"name":"bfdProfile","type":"string","go":"drops-zero","goField":"BFDProfile string"},
+    {"name":"connectTime","type":"string","rules":[{"rule":"duration(self).getSeconds() >= 1 && duration(self).getSeconds() <= 65535","message":"connect time should be between 1 seconds to 65535"},{"rule":"duration(self).getMilliseconds() % 1000 == 0","message":"connect time should contain a whole number of seconds"}],"go":"self-coded","goField":"ConnectTime *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"disableMP","type":"boolean","default":"false","go":"drops-zero","goField":"DisableMP bool"},
+    {"name":"dualStackAddressFamily","type":"boolean","default":"false","go":"drops-zero","goField":"DualStackAddressFamily bool"},
+    {"name":"dynamicASN","type":"string","limits":{"enum":["internal","external"]},"go":"drops-zero","goField":"DynamicASN DynamicASNMode"},
+    {"name":"ebgpMultiHop","type":"boolean","go":"drops-zero","goField":"EBGPMultiHop bool"},
+    {"name":"enableGracefulRestart","type":"boolean","rules":[{"rule":"self == oldSelf","message":"EnableGracefulRestart cannot be changed after creation","needsStored":true}],"go":"drops-zero","goField":"EnableGracefulRestart bool"},
+    {"name":"holdTime","type":"string","go":"self-coded","goField":"HoldTime *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"interface","type":"string","go":"drops-zero","goField":"Interface string"},
+    {"name":"keepaliveTime","type":"string","go":"self-coded","goField":"KeepaliveTime *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"localASN","type":"integer","format":"int64","limits":{"minimum":1,"maximum":4294967295},"go":"drops-zero","goField":"LocalASN uint32"},
+    {"name":"myASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"required":true,"writes":"0","goField":"MyASN uint32"},
+    {"name":"nodeSelectors","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},"go":"drops-zero","goField":"NodeSelectors []k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector"},
+    {"name":"password","type":"string","go":"drops-zero","goField":"Password string"},
+    {"name":"passwordSecret","ref":"k8s.io/api/core/v1.SecretReference","writes":"{}","goField":"PasswordSecret k8s.io/api/core/v1.SecretReference"},
+    {"name":"peerASN","type":"integer","format":"int64","limits":{"minimum":0,"maximum":4294967295},"go":"drops-zero","goField":"ASN uint32"},
+    {"name":"peerAddress","type":"string","go":"drops-zero","goField":"Address string"},
+    {"name":"peerPort","type":"integer","limits":{"minimum":1,"maximum":16384},"default":"179","go":"drops-zero","goField":"Port uint16"},
+    {"name":"routerID","type":"string","go":"drops-zero","goField":"RouterID string"},
+    {"name":"sourceAddress","type":"string","go":"drops-zero","goField":"SrcAddress string"},
+    {"name":"vrf","type":"string","go":"drops-zero","goField":"VRFName string"},
   ]}
 - {"name":"k8s.io/api/core/v1.SecretReference","type":"object","fields":[
-    {"name":"name","type":"string","go":"drops-zero"},
-    {"name":"namespace","type":"string","go":"drops-zero"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.Condition","type":"object","fields":[
-    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null"},
-    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\""},
-    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero"},
-    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\""},
-    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\""},
-    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\""},
+    {"name":"lastTransitionTime","type":"string","format":"date-time","required":true,"writes":"null","goField":"LastTransitionTime Time"},
+    {"name":"message","type":"string","limits":{"maxLength":32768},"required":true,"writes":"\"\"","goField":"Message string"},
+    {"name":"observedGeneration","type":"integer","format":"int64","limits":{"minimum":0},"go":"drops-zero","goField":"ObservedGeneration int64"},
+    {"name":"reason","type":"string","limits":{"pattern":"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$","minLength":1,"maxLength":1024},"required":true,"writes":"\"\"","goField":"Reason string"},
+    {"name":"status","type":"string","limits":{"enum":["True","False","Unknown"]},"required":true,"writes":"\"\"","goField":"Status ConditionStatus"},
+    {"name":"type","type":"string","limits":{"pattern":"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$","maxLength":316},"required":true,"writes":"\"\"","goField":"Type string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelector","type":"object","fields":[
-    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero"},
-    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero"},
+    {"name":"matchExpressions","type":"array","items":{"ref":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement"},"go":"drops-zero","goField":"MatchExpressions []LabelSelectorRequirement"},
+    {"name":"matchLabels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"MatchLabels map[string]string"},
   ]}
 - {"name":"k8s.io/apimachinery/pkg/apis/meta/v1.LabelSelectorRequirement","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\""},
-    {"name":"operator","type":"string","required":true,"writes":"\"\""},
-    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero"},
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"operator","type":"string","required":true,"writes":"\"\"","goField":"Operator LabelSelectorOperator"},
+    {"name":"values","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Values []string"},
   ]}

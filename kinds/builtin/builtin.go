@@ -10,6 +10,7 @@ package builtin
 
 import (
 	"fmt"
+	gopath "path"
 	"reflect"
 	"slices"
 	"strconv"
@@ -159,6 +160,18 @@ func (r *report) add(errs ...*field.Error) {
 		err.Field = r.whole(strings.TrimPrefix(err.Field, "<nil>"))
 		r.errs = append(r.errs, err)
 	}
+}
+
+// MaySkip reports whether, in some objects, the API server reads a field of a
+// Go type and checks nothing in it, though the tables have facts about it.
+func MaySkip(goType, key string) bool {
+	return slices.Contains(skippable, gopath.Base(gopath.Dir(goType))+gopath.Ext(goType)+"."+key)
+}
+
+// skippable has each field outside metadata that a rule passes to skip.
+var skippable = []string{
+	"core.PodSpec.hostname", "core.PodSpec.subdomain", "core.PodSpec.volumes", "core.ServicePort.nodePort",
+	"core.PersistentVolumeClaimSpec.dataSource", "core.PersistentVolumeClaimSpec.dataSourceRef", "apps.DaemonSetUpdateStrategy.rollingUpdate",
 }
 
 // skip says that the server reads a value and then drops or replaces it, so that no fact or rule holds for it.

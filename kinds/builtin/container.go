@@ -44,8 +44,10 @@ func container(r *report, c *corev1.Container) {
 // containerInPod holds the rules that depend on a container's role, or on its pod.
 func containerInPod(r *report, c placedContainer, spec *corev1.PodSpec) {
 	if c.isInit() && !c.isSidecar() {
+		// The server drops a lifecycle that has no hook.
+		hasHook := c.Lifecycle != nil && (c.Lifecycle.PostStart != nil || c.Lifecycle.PreStop != nil)
 		for key, set := range map[string]bool{
-			"lifecycle": c.Lifecycle != nil, "livenessProbe": c.LivenessProbe != nil, "readinessProbe": c.ReadinessProbe != nil, "startupProbe": c.StartupProbe != nil,
+			"lifecycle": hasHook, "livenessProbe": c.LivenessProbe != nil, "readinessProbe": c.ReadinessProbe != nil, "startupProbe": c.StartupProbe != nil,
 		} {
 			if set {
 				r.forbidden(c.at(key), "must not be set on an init container, unless its restartPolicy is Always")

@@ -23,11 +23,8 @@ func deviceRules() []rule {
 	}
 }
 
-func deviceClass(r *report, class *resourcev1.DeviceClass) {
-	if class.Name != "" {
-		r.skip("metadata.generateName")
-	}
-}
+// deviceClass leaves generateName to the check of the name that it gives.
+func deviceClass(r *report, _ *resourcev1.DeviceClass) { r.skip("metadata.generateName") }
 
 func deviceClaim(r *report, claim *resourcev1.DeviceClaim) {
 	var names []string

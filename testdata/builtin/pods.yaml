@@ -137,3 +137,12 @@ metadata:
 spec:
   securityContext: {seccompProfile: {type: RuntimeDefault}}
   containers: [{name: web, image: example.com/web:1, securityContext: {appArmorProfile: {type: RuntimeDefault}}}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: hooks}
+spec:
+  containers: [{name: a, image: a}]
+  initContainers:
+    - {name: b, image: a, lifecycle: {}}
+    - {name: c, image: a, lifecycle: {preStop: {sleep: {seconds: 1}}}} # want forbidden

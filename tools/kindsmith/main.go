@@ -2,6 +2,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -40,7 +41,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(validateCommand())
+	root.AddCommand(validateCommand(), kindsCommand(), explainCommand(), schemasCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -62,4 +63,32 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		}
 		return exitFailure
 	}
+}
+
+// textOrJSON is the --output flag of the commands that look things up.
+type textOrJSON struct{ format string }
+
+func (o *textOrJSON) register(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&o.format, "output", "o", "text", "the `FORMAT`: text, json")
+	completeFlag(cmd, "output", func() []string { return []string{"text", "json"} })
+}
+
+func (o *textOrJSON) write(out io.Writer, value any, text func(io.Writer) error) error {
+	switch o.format {
+	case "text":
+		return text(out)
+	case "json":
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	default:
+		return fmt.Errorf("--output is text or json, not %q", o.format)
+	}
+}
+
+func completeFlag(cmd *cobra.Command, name string, values func() []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return values(), cobra.ShellCompDirectiveNoFileComp
+	}))
 }

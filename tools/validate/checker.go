@@ -28,9 +28,22 @@ func newChecker(inputs []*input, options *Options) (*checker, error) {
 		return nil, err
 	}
 	release, err := parseRelease(options.KubernetesVersion)
-	// The built-in kinds come with their Go types, which their rules need.
-	catalog := declared.catalog(slices.Concat(options.Sources, []*kinds.Source{k8s.Source}, tables.Sources))
-	return &checker{catalog, declared.places, release, options.FailUnchecked, options.SourceLines}, err
+	return &checker{declared.catalog(options.sources()), declared.places, release, options.FailUnchecked, options.SourceLines}, err
+}
+
+// sources are the caller's and then the pinned ones. The built-in kinds come with their Go types, which their rules need.
+func (o *Options) sources() []*kinds.Source {
+	return slices.Concat(o.Sources, []*kinds.Source{k8s.Source}, tables.Sources)
+}
+
+// Catalog returns the kinds that a run with these options starts with: those
+// of its CRDs, its sources, and the pinned ones.
+func Catalog(options Options) (*kinds.Catalog, error) {
+	declared, err := readDeclarations(options.CRDs, nil)
+	if err != nil {
+		return nil, err
+	}
+	return declared.catalog(options.sources()), nil
 }
 
 func (c *checker) checkBatch(b *batch) {

@@ -35,16 +35,22 @@ type Config struct {
 // Source names the packages and schemas of one generated package.
 type Source struct {
 	Name     string   `json:"name"`
-	Packages []string `json:"packages"`
+	Packages []string `json:"packages,omitempty"`
 	// Builtin takes the schemas from the comment tags of Kubernetes' own types.
 	Builtin bool `json:"builtin,omitempty"`
 	// CRDs are files, folders or globs inside the packages' module.
 	CRDs []string `json:"crds,omitempty"`
+	// CRDFiles are files, folders or globs from the configuration's folder.
+	// Without Packages, the Go types are generated too.
+	CRDFiles []string `json:"crdFiles,omitempty"`
 	// StableCRDs are upstream's stable channel. What they lack is marked experimental.
 	StableCRDs []string `json:"stableCRDs,omitempty"`
 	// IgnoreMarkers are validation markers that controller-tools does not know.
 	IgnoreMarkers []IgnoredMarker `json:"ignoreMarkers,omitempty"`
 }
+
+// HasCRDs reports whether the source's schemas come from CRDs.
+func (s *Source) HasCRDs() bool { return len(s.CRDs)+len(s.CRDFiles) > 0 }
 
 // IgnoredMarker lets generation pass over one marker.
 type IgnoredMarker struct {
@@ -67,12 +73,34 @@ type Component struct {
 	Reason         string            `json:"reason"`
 }
 
+// FileName is the file that [Find] looks for.
+const FileName = "kindgen.yaml"
+
+// Find returns the path of the kindgen.yaml in the working folder or in its
+// nearest parent within the module, and else that of one in the working folder.
+func Find() string {
+	exists := func(name string) bool { _, err := os.Stat(name); return err == nil }
+	for dir := "."; ; dir = filepath.Join(dir, "..") {
+		if exists(filepath.Join(dir, FileName)) {
+			return filepath.Join(dir, FileName)
+		}
+		if absolute, _ := filepath.Abs(dir); exists(filepath.Join(dir, "go.mod")) || absolute == filepath.Dir(absolute) {
+			return FileName
+		}
+	}
+}
+
 // Read reads and checks a configuration. Faults in it are [kinds.Findings].
 func Read(file string) (*Config, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return nil, fmt.Errorf("%w; write a kindgen.yaml, or name one with --config", err)
+		return nil, fmt.Errorf("%w; write a kindgen.yaml, start one with kindgen add PACKAGE, or name one with --config", err)
 	}
+	return Parse(file, data)
+}
+
+// Parse is [Read] for a file's text.
+func Parse(file string, data []byte) (*Config, error) {
 	c := &Config{Dir: filepath.Dir(file), file: file}
 	var findings kinds.Findings
 	if c.root, findings = kinds.UnmarshalConfig(data, c); !findings.HasError() {
@@ -116,13 +144,16 @@ func (c *Config) check() kinds.Findings {
 			fail(at+".name", "another source is named %q", name)
 		}
 		seen[source.Name] = true
-		if source.Builtin && len(source.CRDs) > 0 {
+		if len(source.Packages) == 0 && (len(source.CRDFiles) == 0 || len(source.CRDs) > 0 || source.Builtin) {
+			fail(at, "needs packages, or crdFiles alone")
+		}
+		if source.Builtin && source.HasCRDs() {
 			fail(at+".crds", "a builtin source has no CRDs; remove one of the two keys")
 		}
 		if len(source.StableCRDs) > 0 && len(source.CRDs) == 0 {
 			fail(at+".stableCRDs", "stableCRDs are compared with crds, so name those too")
 		}
-		if len(source.IgnoreMarkers) > 0 && (source.Builtin || len(source.CRDs) > 0) {
+		if len(source.IgnoreMarkers) > 0 && (source.Builtin || source.HasCRDs()) {
 			fail(at+".ignoreMarkers", "this source's schemas do not come from markers; remove the key")
 		}
 		for j, pkg := range source.Packages {

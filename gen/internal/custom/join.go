@@ -16,24 +16,38 @@ import (
 	"github.com/kindsmith/kindsmith/kinds/crd"
 )
 
-// Join returns the source of those tables whose group and version one of the
-// packages declares, each joined with its Go type.
-func Join(tables []*kinds.Kind, packages []*load.Package) (*model.Source, error) {
+// GoTypeOf finds a kind's Go type and the module that holds it, or returns nil.
+type GoTypeOf func(*kinds.Kind) (_ *types.TypeName, module string)
+
+// DeclaredIn finds a kind's type in the package that declares its group and version.
+func DeclaredIn(packages []*load.Package) GoTypeOf {
+	return func(k *kinds.Kind) (*types.TypeName, string) {
+		for _, pkg := range packages {
+			if Declares(pkg, k) {
+				return pkg.Types.Scope().Lookup(k.Kind).(*types.TypeName), pkg.Module.Path
+			}
+		}
+		return nil, ""
+	}
+}
+
+// Join returns the source of those tables that have a Go type, each joined with it.
+func Join(tables []*kinds.Kind, goTypeOf GoTypeOf) (*model.Source, error) {
 	source := &model.Source{}
 	goTypes := map[*kinds.Kind]types.Type{}
 	versions := map[string][]*kinds.Kind{}
 	for _, table := range tables {
-		i := slices.IndexFunc(packages, func(pkg *load.Package) bool { return declares(pkg, table) })
+		goType, module := goTypeOf(table)
 		name := table.GroupVersionKind().GroupKind().String()
-		if i < 0 {
+		if goType == nil {
 			continue
 		}
 		if slices.ContainsFunc(versions[name], func(k *kinds.Kind) bool { return k.Version == table.Version }) {
-			return nil, fmt.Errorf("two CRDs define %s; name only one of them under crds", table)
+			return nil, fmt.Errorf("two CRDs define %s; name only one of them", table)
 		}
 		versions[name] = append(versions[name], table)
-		goTypes[table] = load.KindType(packages[i], table.Kind)
-		source.Kinds = append(source.Kinds, model.NewKind(table, packages[i].Types, packages[i].Module.Path))
+		goTypes[table] = goType.Type()
+		source.Kinds = append(source.Kinds, model.NewKind(table, goType, module))
 	}
 	for _, ofKind := range versions {
 		crd.Rank(ofKind)
@@ -55,7 +69,8 @@ func Join(tables []*kinds.Kind, packages []*load.Package) (*model.Source, error)
 	return source, errors.Join(j.errs...)
 }
 
-func declares(pkg *load.Package, k *kinds.Kind) bool {
+// Declares reports whether a package has the type of one version of a kind.
+func Declares(pkg *load.Package, k *kinds.Kind) bool {
 	if load.KindType(pkg, k.Kind) == nil {
 		return false
 	}
@@ -141,7 +156,7 @@ func (j *joiner) joinFields(row *kinds.Schema, t types.Type, at string) {
 		switch found := slices.IndexFunc(fields, func(f load.Field) bool { return f.Key == member.Name }); {
 		case isIdentity(member.Name):
 		case found >= 0:
-			memberType = fields[found].Type()
+			memberType, member.GoField = fields[found].Type(), fields[found].Declaration()
 			if plain || member.Default != "" {
 				member.Writes = fields[found].Writes()
 			}
@@ -193,10 +208,10 @@ func isNarrow(t *types.Basic, row *kinds.Schema) bool {
 // share moves an object into the named types and leaves a reference to it. A
 // Go type whose schema differs from its first use is named after this use too.
 func (j *joiner) share(row *kinds.Schema, t types.Type, at string) {
-	use := kinds.Schema{Name: row.Name, Required: row.Required, Nullable: row.Nullable, Default: row.Default, Experimental: row.Experimental, Go: row.Go, Writes: row.Writes}
+	use := kinds.Schema{Name: row.Name, Required: row.Required, Nullable: row.Nullable, Default: row.Default, Experimental: row.Experimental, Go: row.Go, Writes: row.Writes, GoField: row.GoField}
 	definition := *row
 	definition.Name, definition.Required, definition.Nullable, definition.Default = "", false, false, ""
-	definition.Experimental, definition.Go, definition.Writes = false, "", ""
+	definition.Experimental, definition.Go, definition.Writes, definition.GoField = false, "", "", ""
 	if t != nil {
 		definition.Name = load.TypeName(t)
 	}

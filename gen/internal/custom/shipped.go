@@ -8,7 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kindsmith/kindsmith/gen/internal/load"
 	"github.com/kindsmith/kindsmith/kinds"
@@ -40,10 +43,26 @@ func Shipped(pattern string, packages []*load.Package) ([]*kinds.Kind, error) {
 	return out, nil
 }
 
+// Files reads the served kinds of the CRDs at a file, folder or glob, which starts at dir unless it is absolute.
+func Files(dir, pattern string) ([]*kinds.Kind, error) {
+	base, rest := doublestar.SplitPattern(path.Clean(filepath.ToSlash(pattern)))
+	if !filepath.IsAbs(base) {
+		base = filepath.Join(dir, base)
+	}
+	found, err := ReadCRDs(os.DirFS(base), rest)
+	if err != nil {
+		return nil, fmt.Errorf("in %s: %w", base, err)
+	}
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%q holds no served CRD of %s; name a file, folder or glob from the configuration's folder", pattern, crd.APIVersion)
+	}
+	return found, nil
+}
+
 // ReadCRDs reads the served kinds of the CRDs at a file, folder or glob.
 // Other documents are passed over.
 func ReadCRDs(files fs.FS, pattern string) ([]*kinds.Kind, error) {
-	matches, err := fs.Glob(files, path.Clean(pattern))
+	matches, err := doublestar.Glob(files, path.Clean(pattern))
 	if err != nil {
 		return nil, err
 	}

@@ -84,13 +84,19 @@ func (gv *groupVersion) packages() []string {
 	return slices.Compact(paths)
 }
 
-func modulePaths(source *model.Source) []string {
-	var paths []string
+// origins names what a source is generated from.
+func origins(source *model.Source) []string {
+	var names []string
 	for _, module := range source.Modules {
-		paths = append(paths, module.Path)
+		names = append(names, module.Path)
 	}
-	return paths
+	for _, pkg := range source.Packages {
+		names = append(names, origin(pkg))
+	}
+	return names
 }
+
+func origin(pkg *model.GoPackage) string { return "the CRDs of " + pkg.APIVersion }
 
 // Source returns the files of one source, by their paths below the output
 // folder, which has the given import path.
@@ -98,6 +104,9 @@ func Source(source *model.Source, importPath string) (map[string][]byte, error) 
 	e := &emitter{importPath: importPath, files: map[string]*jen.File{}}
 	e.tables(source)
 	e.typed(source)
+	for _, pkg := range source.Packages {
+		e.goTypes(pkg)
+	}
 	return e.render()
 }
 

@@ -101,7 +101,7 @@ func body(v reflect.Value) *jen.Statement {
 func members(v reflect.Value) []jen.Code {
 	var short, long []jen.Code
 	for field, value := range v.Fields() {
-		if !field.IsExported() || field.Tag.Get("json") == "-" || value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
+		if !field.IsExported() || field.Tag.Get("json") == "-" || field.Name == "GoField" || value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
 			continue
 		}
 		member := jen.Id(field.Name).Op(":").Add(literal(value))

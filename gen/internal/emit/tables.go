@@ -45,13 +45,10 @@ func (e *emitter) tables(source *model.Source) {
 		lists = append(lists, jen.Id("typesShared"))
 	}
 
-	f := e.file(pkg, "source", modulePaths(source)...)
+	f := e.file(pkg, "source", origins(source)...)
 	f.PackageComment(fmt.Sprintf("// Package tables holds the schemas of the %s source. It imports no upstream type.", source.Name))
-	f.Comment("An overflow here means that this code and the kindsmith runtime are too far apart: run kindgen again.")
-	f.Const().Defs(
-		jen.Id("_").Op("=").Uint().Call(jen.Qual(kindsPath, "NewestTableFormat").Op("-").Lit(kinds.NewestTableFormat)),
-		jen.Id("_").Op("=").Uint().Call(jen.Lit(kinds.NewestTableFormat).Op("-").Qual(kindsPath, "OldestTableFormat")),
-	)
+	f.Comment("If this is undefined, this code and the kindsmith runtime are too far apart: run the kindgen of the version in go.mod.")
+	f.Const().Id("_").Op("=").Qual(kindsPath, "ReadsFormat1ElseRunKindgenAgain")
 	f.Comment("Source lists the kinds as tables alone, for [kinds.NewCatalog].")
 	fields := []jen.Code{
 		jen.Id("Name").Op(":").Lit(source.Name),

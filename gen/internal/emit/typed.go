@@ -24,7 +24,7 @@ func (e *emitter) typed(source *model.Source) {
 		}
 	}
 
-	f := e.file(source.Name, "source", modulePaths(source)...)
+	f := e.file(source.Name, "source", origins(source)...)
 	f.ImportName(tables, tablesPackage)
 	f.PackageComment(fmt.Sprintf("// Package %s creates, decodes and checks the kinds of the %[1]s source.", source.Name))
 	f.Comment("Source lists the kinds with their Go types, for [kinds.NewCatalog].")
@@ -41,17 +41,17 @@ func (e *emitter) typed(source *model.Source) {
 
 func typedKind(f *jen.File, k *model.Kind, tables string) {
 	descriptor := k.GoName + "Kind"
-	object := func() *jen.Statement { return jen.Op("*").Qual(k.Package, k.Kind.Kind) }
+	object := func() *jen.Statement { return jen.Op("*").Qual(k.Package, k.TypeName) }
 
 	fields := []jen.Code{jen.Id("Kind").Op(":").Op("&").Qual(tables, descriptor)}
 	if k.HasList {
-		fields = append(fields, jen.Id("List").Op(":").Parens(jen.Op("*").Qual(k.Package, k.Kind.Kind+"List")).Call(jen.Nil()))
+		fields = append(fields, jen.Id("List").Op(":").Parens(jen.Op("*").Qual(k.Package, k.TypeName+"List")).Call(jen.Nil()))
 	}
 	if k.Builtin() {
 		f.ImportName(builtinPath, "builtin")
 		fields = append(fields, jen.Id("Validate").Op(":").Qual(builtinPath, "Validate"))
 	}
-	document(f, k, "%s describes %s, whose Go type is [%s.%s].", descriptor, k, alias(k.Package), k.Kind.Kind)
+	document(f, k, "%s describes %s, whose Go type is [%s.%s].", descriptor, k, alias(k.Package), k.TypeName)
 	f.Var().Id(descriptor).Op("=").Op("&").Qual(kindsPath, "Typed").Index(object()).Values(fields...)
 
 	params, namespace := jen.List(jen.Id("name"), jen.Id("namespace")), jen.Id("namespace")

@@ -40,6 +40,9 @@ func Packages(c *config.Config) (*Program, error) {
 	for _, source := range c.Sources {
 		patterns = append(patterns, source.Packages...)
 	}
+	if len(patterns) == 0 {
+		return &Program{BySource: make([][]*Package, len(c.Sources))}, nil
+	}
 	roots, err := loader.LoadRootsWithConfig(&packages.Config{
 		Dir:  c.Dir,
 		Mode: packages.NeedModule,

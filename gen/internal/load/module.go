@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -52,21 +53,72 @@ func licence(dir string) string {
 	return "NOASSERTION"
 }
 
-// ImportPath returns the import path of a folder, from the nearest go.mod.
-func ImportPath(dir string) (string, error) {
+// MainModule is the module that holds a configuration.
+type MainModule struct {
+	// ImportPath is that of the configuration's folder.
+	ImportPath string
+	// Requires has the versions that its go.mod names.
+	Requires map[string]string
+	Path     string
+}
+
+// FindMainModule reads the go.mod nearest to a folder.
+func FindMainModule(dir string) (*MainModule, error) {
 	root, err := filepath.Abs(dir)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	for below := ""; ; root, below = filepath.Dir(root), path.Join(filepath.Base(root), below) {
-		data, err := os.ReadFile(filepath.Join(root, "go.mod"))
+		modulePath, requires, err := readGoMod(filepath.Join(root, "go.mod"))
 		switch {
 		case err == nil:
-			return path.Join(modfile.ModulePath(data), below), nil
+			return &MainModule{path.Join(modulePath, below), requires, modulePath}, nil
 		case !errors.Is(err, os.ErrNotExist):
-			return "", err
+			return nil, err
 		case root == filepath.Dir(root):
-			return "", fmt.Errorf("%s is in no Go module; create one with: go mod init", dir)
+			return nil, fmt.Errorf("%s is in no Go module; create one with: go mod init", dir)
 		}
 	}
+}
+
+func readGoMod(file string) (modulePath string, requires map[string]string, _ error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return "", nil, err
+	}
+	parsed, err := modfile.ParseLax(file, data, nil)
+	if err != nil {
+		return "", nil, err
+	}
+	requires = map[string]string{}
+	for _, require := range parsed.Require {
+		requires[require.Mod.Path] = require.Mod.Version
+	}
+	return modfile.ModulePath(data), requires, nil
+}
+
+// Kindsmith is the module that generated code imports.
+const Kindsmith = "github.com/kindsmith/kindsmith"
+
+// Floors returns the least version of each module that the kindsmith in use
+// requires. It is nil where the module in a folder does not use kindsmith.
+func Floors(dir string) map[string]string {
+	file, err := Go(dir, "list", "-m", "-f", "{{.GoMod}}", Kindsmith)
+	if err != nil {
+		return nil
+	}
+	_, floors, _ := readGoMod(strings.TrimSpace(file)) // the go command has just read it
+	return floors
+}
+
+// Go runs the go command in a folder and returns its output.
+func Go(dir string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, strings.TrimSpace(stderr.String()))
+	}
+	return string(out), nil
 }

@@ -139,6 +139,11 @@ func IsPointer(t types.Type) bool {
 	return ok
 }
 
+// Declaration returns the field's name and type, as its own package spells them.
+func (f Field) Declaration() string {
+	return f.Name() + " " + types.TypeString(f.Type(), types.RelativeTo(f.Pkg()))
+}
+
 // Omits reports whether the tag has omitempty or omitzero.
 func (f Field) Omits() bool { return f.omitEmpty || f.omitZero }
 

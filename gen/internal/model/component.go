@@ -14,12 +14,14 @@ import (
 var engineProperties = []string{"labels", "annotations", "objectName"}
 
 // Project gives every kind its component, applying the configuration's
-// exceptions. It reports each collision that none decides, and each exception
-// that decides nothing.
-func Project(sources []*Source, c *config.Config) kinds.Findings {
-	var findings kinds.Findings
-	undecided := func(k *Kind, problem, remedy string) {
-		findings = append(findings, c.Fault("components", "%s: %s; add the row {group: %q, kind: %s, %s, reason: …}", k, problem, k.Group, k.Kind.Kind, remedy))
+// exceptions. A collision that none decides is a fault if decisions are kept,
+// and is otherwise settled as the fault would advise. An exception that
+// matches no kind is unused.
+func Project(sources []*Source, c *config.Config, keepsDecisions bool) (faults, unused kinds.Findings) {
+	undecided := func(k *Kind, problem, remedy string, row config.Component) {
+		if keepsDecisions || k.apply(row) != "" {
+			faults = append(faults, c.Fault("components", "%s: %s; add the row {group: %q, kind: %s, %s, reason: …}", k, problem, k.Group, k.Kind.Kind, remedy))
+		}
 	}
 	used := make([]bool, len(c.Components))
 	named := map[string]*Kind{}
@@ -30,7 +32,7 @@ func Project(sources []*Source, c *config.Config) kinds.Findings {
 				if row.Group == k.Group && (row.Kind == "" || row.Kind == k.Kind.Kind) {
 					used[i] = true
 					if problem := k.apply(row); problem != "" && k.Preferred {
-						findings = append(findings, c.Fault(fmt.Sprintf("components[%d]", i), "%s", problem))
+						faults = append(faults, c.Fault(fmt.Sprintf("components[%d]", i), "%s", problem))
 					}
 				}
 			}
@@ -39,7 +41,11 @@ func Project(sources []*Source, c *config.Config) kinds.Findings {
 				continue
 			}
 			if other := named[k.Projection.Name]; other != nil {
-				undecided(k, fmt.Sprintf("the component name %q is taken by %s", k.Projection.Name, other), "prefix: "+source.Name)
+				prefix := source.Name
+				if slices.Contains(source.Kinds, other) || named[prefix+"-"+k.Projection.Name] != nil {
+					prefix += "-" + strings.ReplaceAll(k.Group, ".", "-")
+				}
+				undecided(k, fmt.Sprintf("the component name %q is taken by %s", k.Projection.Name, other), "prefix: "+prefix, config.Component{Prefix: prefix})
 			}
 			named[k.Projection.Name] = k
 			k.findCollisions(undecided)
@@ -47,10 +53,10 @@ func Project(sources []*Source, c *config.Config) kinds.Findings {
 	}
 	for i := range used {
 		if !used[i] {
-			findings = append(findings, c.Fault(fmt.Sprintf("components[%d]", i), "the row matches no kind; remove it"))
+			unused = append(unused, c.Fault(fmt.Sprintf("components[%d]", i), "the row matches no kind; remove it"))
 		}
 	}
-	return findings
+	return faults, unused
 }
 
 func (k *Kind) root() *kinds.Schema { return k.Table.Resolve(&k.Schema) }
@@ -94,16 +100,17 @@ func (k *Kind) apply(row config.Component) (problem string) {
 	return problem
 }
 
-func (k *Kind) findCollisions(undecided func(k *Kind, problem, remedy string)) {
-	for _, name := range engineProperties {
-		renamed := slices.ContainsFunc(k.Projection.Renames, func(r kinds.Rename) bool { return r.Field == name })
-		if k.properties().Field(name) != nil && !renamed {
-			undecided(k, fmt.Sprintf("its field %q has the name of a property that every component takes", name), fmt.Sprintf("rename: {%s: spec%s}", name, Exported(name)))
-		}
-	}
+func (k *Kind) findCollisions(undecided func(k *Kind, problem, remedy string, row config.Component)) {
 	for _, field := range k.root().Fields {
 		if !k.Projection.OwnFields && field.Go != kinds.GoOnly && !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, field.Name) {
-			undecided(k, fmt.Sprintf("its field %q is outside spec, where no property reaches", field.Name), "ownFields: true")
+			undecided(k, fmt.Sprintf("its field %q is outside spec, where no property reaches", field.Name), "ownFields: true", config.Component{OwnFields: true})
+		}
+	}
+	for _, name := range engineProperties {
+		renamed := slices.ContainsFunc(k.Projection.Renames, func(r kinds.Rename) bool { return r.Field == name })
+		if property := "spec" + Exported(name); k.properties().Field(name) != nil && !renamed {
+			undecided(k, fmt.Sprintf("its field %q has the name of a property that every component takes", name),
+				fmt.Sprintf("rename: {%s: %s}", name, property), config.Component{Rename: map[string]string{name: property}})
 		}
 	}
 }

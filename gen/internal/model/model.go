@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kindsmith/kindsmith/kinds"
 )
@@ -18,23 +19,24 @@ type Source struct {
 	// Types are the named types that the kinds refer to, sorted by name.
 	Types  []kinds.Schema
 	Absent []kinds.AbsentKind
+	// Packages are the Go types to generate, for a source that has only CRDs.
+	Packages []*GoPackage
 }
 
 // Kind is a kind's table and the Go names around it.
 type Kind struct {
 	*kinds.Kind
-	// Package is the import path of the upstream type, which has the kind's name.
-	Package string
+	// Package and TypeName are the import path and the name of the Go type.
+	Package, TypeName string
 	// HasList is set if that package has a list type for the kind.
 	HasList bool
-	// GoName follows Create and Decode in the generated package.
-	GoName string
 }
 
-// NewKind joins a table with the package that declares its Go type.
-func NewKind(table *kinds.Kind, pkg *types.Package, module string) *Kind {
-	table.GoType, table.Module = pkg.Path()+"."+table.Kind, module
-	return &Kind{Kind: table, Package: pkg.Path(), HasList: pkg.Scope().Lookup(table.Kind+"List") != nil}
+// NewKind joins a table with its Go type.
+func NewKind(table *kinds.Kind, goType types.Object, module string) *Kind {
+	pkg, name := goType.Pkg(), goType.Name()
+	table.GoType, table.Module = pkg.Path()+"."+name, module
+	return &Kind{Kind: table, Package: pkg.Path(), TypeName: name, HasList: pkg.Scope().Lookup(name+"List") != nil}
 }
 
 // Finish sorts the source, names its kinds in Go, and gives them one table.
@@ -48,15 +50,27 @@ func (s *Source) Finish() {
 	table := &kinds.Table{Modules: s.Modules, Types: [][]kinds.Schema{s.Types}}
 	for _, k := range s.Kinds {
 		k.Table = table
-		k.GoName = k.Kind.Kind
-		if slices.ContainsFunc(s.Kinds, func(other *Kind) bool { return other.Kind.Kind == k.Kind.Kind && other.Group != k.Group }) {
-			label, _, _ := strings.Cut(k.Group, ".")
-			k.GoName = Exported(label) + k.GoName
-		}
+		k.GoName = s.groupPrefix(k) + k.TypeName
 		if !k.Preferred {
 			k.GoName += Exported(k.Version)
 		}
 	}
+}
+
+// groupPrefix is as much of a kind's group as tells it from the others of its name.
+func (s *Source) groupPrefix(k *Kind) string {
+	label, _, _ := strings.Cut(k.Group, ".")
+	prefix := ""
+	for _, other := range s.Kinds {
+		switch {
+		case other.TypeName != k.TypeName || other.Group == k.Group:
+		case strings.HasPrefix(other.Group, label+"."):
+			return Exported(k.Group)
+		default:
+			prefix = Exported(label)
+		}
+	}
+	return prefix
 }
 
 // Tables returns the source as the runtime holds it.
@@ -73,6 +87,9 @@ func Exported(name string) string {
 	var out strings.Builder
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' }) {
 		out.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	if text := out.String(); text != "" && unicode.IsDigit(rune(text[0])) {
+		return "X" + text
 	}
 	return out.String()
 }

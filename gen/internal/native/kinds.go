@@ -52,7 +52,7 @@ func Source(program *load.Program, packages []*load.Package) (*model.Source, err
 			k.NameFormat = b.nameFormat(k)
 			groupKind := k.GroupVersionKind().GroupKind()
 			versions[groupKind] = append(versions[groupKind], k)
-			source.Kinds = append(source.Kinds, model.NewKind(k, pkg.Types, pkg.Module.Path))
+			source.Kinds = append(source.Kinds, model.NewKind(k, pkg.Types.Scope().Lookup(name), pkg.Module.Path))
 		}
 	}
 	for _, ofKind := range versions {

@@ -66,7 +66,7 @@ func (b *builder) object(t types.Type) (name string) {
 	for _, field := range load.Fields(t) {
 		at := load.TypeName(field.Owner) + "." + field.Key
 		row := b.schema(field.Type(), at)
-		row.Name, row.Writes = field.Key, field.Writes()
+		row.Name, row.Writes, row.GoField = field.Key, field.Writes(), field.Declaration()
 		if field.DropsZero() {
 			row.Go = kinds.DropsZero
 		}

@@ -8,11 +8,10 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/kindsmith/kindsmith/inventory"
+	"github.com/kindsmith/kindsmith/kinds/filetree"
 )
 
 // Change is a file on disk that differs from what is generated.
@@ -22,9 +21,6 @@ type Change struct {
 	// Old is nil for a missing file, and New for a leftover one.
 	Old, New []byte
 }
-
-// stagedSuffix ends the name of a file that is written and not yet in place.
-const stagedSuffix = ".kindgen-staged"
 
 // Compare returns the changed, missing and leftover files of the folders,
 // sorted. Only a file with the generator's header can be left over.
@@ -74,58 +70,15 @@ func hasHeader(text []byte) bool {
 	return slices.Contains([]string{"// " + inventory.Header, "# " + inventory.Header, "<!-- " + inventory.Header + " -->"}, string(first))
 }
 
-// Apply makes the changes. Every new file is written beside its place before
-// the first is moved in, so that a failure to write leaves the old output whole.
+// Apply makes the changes, or on a failure to write none of them.
 func Apply(dir string, changes []Change) error {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
+	files := map[string][]byte{}
 	for _, change := range changes {
 		// A merge conflict may have pushed the header down, so look for it anywhere.
 		if len(change.Old) > 0 && !bytes.Contains(change.Old, []byte(inventory.Header)) {
 			return fmt.Errorf("%s lacks the generator's header, so it is not overwritten; move or delete it", change.Path)
 		}
+		files[change.Path] = change.New
 	}
-	written := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.New == nil })
-	for i, change := range written {
-		if err := stage(root, change); err != nil {
-			for _, staged := range written[:i+1] {
-				_ = remove(root, staged.Path+stagedSuffix) // the failure to report is the first
-			}
-			return err
-		}
-	}
-	for _, change := range written {
-		if err := root.Rename(change.Path+stagedSuffix, change.Path); err != nil {
-			return err
-		}
-	}
-	for _, change := range changes {
-		if change.New != nil {
-			continue
-		}
-		// What an interrupted run left staged may have been written over and moved by now.
-		if err := remove(root, change.Path); err != nil && !strings.HasSuffix(change.Path, stagedSuffix) {
-			return err
-		}
-	}
-	return nil
-}
-
-func stage(root *os.Root, change Change) error {
-	if err := root.MkdirAll(path.Dir(change.Path), 0o755); err != nil {
-		return err
-	}
-	return root.WriteFile(change.Path+stagedSuffix, change.New, 0o644)
-}
-
-// remove deletes a file, and the folders that are empty without it.
-func remove(root *os.Root, name string) error {
-	err := root.Remove(name)
-	for parent := path.Dir(name); parent != "." && root.Remove(parent) == nil; {
-		parent = path.Dir(parent)
-	}
-	return err
+	return filetree.Write(dir, files)
 }

@@ -15,6 +15,7 @@ var ObjectStoreKind = kinds.Kind{
 	Origin:      kinds.FromCRD,
 	Module:      "github.com/cloudnative-pg/plugin-barman-cloud",
 	GoType:      "github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStore",
+	GoName:      "ObjectStore",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "cnpg-objectstore"},
 	Schema:      kinds.Schema{Ref: "github.com/cloudnative-pg/plugin-barman-cloud/api/v1.ObjectStore"},

@@ -15,6 +15,7 @@ var HelmReleaseKind = kinds.Kind{
 	Origin:      kinds.FromMarkers,
 	Module:      "github.com/fluxcd/helm-controller/api",
 	GoType:      "github.com/fluxcd/helm-controller/api/v2.HelmRelease",
+	GoName:      "HelmRelease",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "helmrelease", DefaultsToName: []string{"releaseName"}},
 	Schema:      kinds.Schema{Ref: "github.com/fluxcd/helm-controller/api/v2.HelmRelease"},

@@ -15,6 +15,7 @@ var KustomizationKind = kinds.Kind{
 	Origin:      kinds.FromMarkers,
 	Module:      "github.com/fluxcd/kustomize-controller/api",
 	GoType:      "github.com/fluxcd/kustomize-controller/api/v1.Kustomization",
+	GoName:      "Kustomization",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "fluxcd-kustomization"},
 	Schema:      kinds.Schema{Ref: "github.com/fluxcd/kustomize-controller/api/v1.Kustomization"},

@@ -15,6 +15,7 @@ var ReceiverKind = kinds.Kind{
 	Origin:      kinds.FromMarkers,
 	Module:      "github.com/fluxcd/notification-controller/api",
 	GoType:      "github.com/fluxcd/notification-controller/api/v1.Receiver",
+	GoName:      "Receiver",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "fluxcd-receiver"},
 	Schema:      kinds.Schema{Ref: "github.com/fluxcd/notification-controller/api/v1.Receiver"},

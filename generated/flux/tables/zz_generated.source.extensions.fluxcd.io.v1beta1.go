@@ -15,6 +15,7 @@ var ArtifactGeneratorKind = kinds.Kind{
 	Origin:      kinds.FromMarkers,
 	Module:      "github.com/fluxcd/source-watcher/api/v2",
 	GoType:      "github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGenerator",
+	GoName:      "ArtifactGenerator",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "artifactgenerator"},
 	Schema:      kinds.Schema{Ref: "github.com/fluxcd/source-watcher/api/v2/v1beta1.ArtifactGenerator"},

@@ -15,6 +15,7 @@ var CustomResourceDefinitionKind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/apiextensions-apiserver",
 	GoType:      "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.CustomResourceDefinition",
+	GoName:      "CustomResourceDefinition",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.16"},
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "customresourcedefinition"},

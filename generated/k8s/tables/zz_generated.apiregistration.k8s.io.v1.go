@@ -15,6 +15,7 @@ var APIServiceKind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/kube-aggregator",
 	GoType:      "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1.APIService",
+	GoName:      "APIService",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.10"},
 	NameFormat:  "k8s-path-segment-name",
 	DropsStatus: true,

@@ -14,6 +14,7 @@ var HorizontalPodAutoscalerV1Kind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler",
+	GoName:      "HorizontalPodAutoscalerV1",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.2"},
 	DropsStatus: true,
 	Schema:      kinds.Schema{Ref: "k8s.io/api/autoscaling/v1.HorizontalPodAutoscaler"},

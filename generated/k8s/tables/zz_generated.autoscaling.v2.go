@@ -15,6 +15,7 @@ var HorizontalPodAutoscalerKind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/autoscaling/v2.HorizontalPodAutoscaler",
+	GoName:      "HorizontalPodAutoscaler",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.23"},
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "horizontalpodautoscaler"},

@@ -15,6 +15,7 @@ var LeaseKind = kinds.Kind{
 	Origin:     kinds.FromTags,
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/coordination/v1.Lease",
+	GoName:     "Lease",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.14"},
 	Projection: kinds.Projection{Name: "lease"},
 	Schema:     kinds.Schema{Ref: "k8s.io/api/coordination/v1.Lease"},

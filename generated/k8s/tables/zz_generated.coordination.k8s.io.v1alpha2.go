@@ -14,6 +14,7 @@ var LeaseCandidateV1alpha2Kind = kinds.Kind{
 	Origin:     kinds.FromTags,
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/coordination/v1alpha2.LeaseCandidate",
+	GoName:     "LeaseCandidateV1alpha2",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.32", DeprecatedIn: "1.35", RemovedIn: "1.38", Deprecated: true},
 	NameFormat: "k8s-path-segment-name",
 	Schema:     kinds.Schema{Ref: "k8s.io/api/coordination/v1alpha2.LeaseCandidate"},

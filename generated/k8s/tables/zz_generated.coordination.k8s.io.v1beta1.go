@@ -15,6 +15,7 @@ var LeaseCandidateKind = kinds.Kind{
 	Origin:     kinds.FromTags,
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/coordination/v1beta1.LeaseCandidate",
+	GoName:     "LeaseCandidate",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.33", DeprecatedIn: "1.36", RemovedIn: "1.39", Deprecated: true},
 	NameFormat: "k8s-path-segment-name",
 	Projection: kinds.Projection{Name: "leasecandidate"},

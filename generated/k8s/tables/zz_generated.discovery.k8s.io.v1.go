@@ -15,6 +15,7 @@ var EndpointSliceKind = kinds.Kind{
 	Origin:     kinds.FromTags,
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/discovery/v1.EndpointSlice",
+	GoName:     "EndpointSlice",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.21"},
 	Projection: kinds.Projection{Name: "endpointslice", OwnFields: true},
 	Schema:     kinds.Schema{Ref: "k8s.io/api/discovery/v1.EndpointSlice"},

@@ -15,6 +15,7 @@ var EventsEventKind = kinds.Kind{
 	Origin:     kinds.FromTags,
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/events/v1.Event",
+	GoName:     "EventsEvent",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.19"},
 	Projection: kinds.Projection{Name: "k8s-event", OwnFields: true},
 	Schema:     kinds.Schema{Ref: "k8s.io/api/events/v1.Event"},

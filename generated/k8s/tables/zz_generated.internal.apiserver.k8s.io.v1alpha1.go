@@ -15,6 +15,7 @@ var StorageVersionKind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/apiserverinternal/v1alpha1.StorageVersion",
+	GoName:      "StorageVersion",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "storageversion"},
 	Schema:      kinds.Schema{Ref: "k8s.io/api/apiserverinternal/v1alpha1.StorageVersion"},

@@ -15,6 +15,7 @@ var RuntimeClassKind = kinds.Kind{
 	Origin:     kinds.FromTags,
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/node/v1.RuntimeClass",
+	GoName:     "RuntimeClass",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.20"},
 	Projection: kinds.Projection{Name: "runtimeclass", OwnFields: true},
 	Schema:     kinds.Schema{Ref: "k8s.io/api/node/v1.RuntimeClass"},

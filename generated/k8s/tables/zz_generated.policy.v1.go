@@ -15,6 +15,7 @@ var PodDisruptionBudgetKind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/policy/v1.PodDisruptionBudget",
+	GoName:      "PodDisruptionBudget",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.21"},
 	NameFormat:  "k8s-path-segment-name",
 	DropsStatus: true,

@@ -15,6 +15,7 @@ var PriorityClassKind = kinds.Kind{
 	Origin:     kinds.FromTags,
 	Module:     "k8s.io/api",
 	GoType:     "k8s.io/api/scheduling/v1.PriorityClass",
+	GoName:     "PriorityClass",
 	Lifecycle:  kinds.Lifecycle{Introduced: "1.14"},
 	Projection: kinds.Projection{Name: "priorityclass", OwnFields: true},
 	Schema:     kinds.Schema{Ref: "k8s.io/api/scheduling/v1.PriorityClass"},

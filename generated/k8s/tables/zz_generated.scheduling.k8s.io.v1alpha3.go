@@ -15,6 +15,7 @@ var CompositePodGroupKind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/scheduling/v1alpha3.CompositePodGroup",
+	GoName:      "CompositePodGroup",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "compositepodgroup"},
 	Schema:      kinds.Schema{Ref: "k8s.io/api/scheduling/v1alpha3.CompositePodGroup"},
@@ -30,6 +31,7 @@ var PodGroupV1alpha3Kind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/scheduling/v1alpha3.PodGroup",
+	GoName:      "PodGroupV1alpha3",
 	DropsStatus: true,
 	Schema:      kinds.Schema{Ref: "k8s.io/api/scheduling/v1alpha3.PodGroup"},
 	Table:       &table,
@@ -44,6 +46,7 @@ var WorkloadV1alpha3Kind = kinds.Kind{
 	Origin:  kinds.FromTags,
 	Module:  "k8s.io/api",
 	GoType:  "k8s.io/api/scheduling/v1alpha3.Workload",
+	GoName:  "WorkloadV1alpha3",
 	Schema:  kinds.Schema{Ref: "k8s.io/api/scheduling/v1alpha3.Workload"},
 	Table:   &table,
 }

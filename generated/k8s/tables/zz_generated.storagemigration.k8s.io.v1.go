@@ -15,6 +15,7 @@ var StorageVersionMigrationKind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/storagemigration/v1.StorageVersionMigration",
+	GoName:      "StorageVersionMigration",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.37"},
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "storageversionmigration"},

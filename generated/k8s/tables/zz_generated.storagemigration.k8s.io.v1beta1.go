@@ -14,6 +14,7 @@ var StorageVersionMigrationV1beta1Kind = kinds.Kind{
 	Origin:      kinds.FromTags,
 	Module:      "k8s.io/api",
 	GoType:      "k8s.io/api/storagemigration/v1beta1.StorageVersionMigration",
+	GoName:      "StorageVersionMigrationV1beta1",
 	Lifecycle:   kinds.Lifecycle{Introduced: "1.35", DeprecatedIn: "1.37", RemovedIn: "1.40", Deprecated: true, Replacement: "storagemigration.k8s.io/v1 StorageVersionMigration"},
 	DropsStatus: true,
 	Schema:      kinds.Schema{Ref: "k8s.io/api/storagemigration/v1beta1.StorageVersionMigration"},

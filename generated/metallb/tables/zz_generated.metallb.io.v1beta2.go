@@ -15,6 +15,7 @@ var BGPPeerKind = kinds.Kind{
 	Origin:      kinds.FromCRD,
 	Module:      "go.universe.tf/metallb",
 	GoType:      "go.universe.tf/metallb/api/v1beta2.BGPPeer",
+	GoName:      "BGPPeer",
 	DropsStatus: true,
 	Projection:  kinds.Projection{Name: "metallb-bgppeer"},
 	Schema:      kinds.Schema{Ref: "go.universe.tf/metallb/api/v1beta2.BGPPeer"},

@@ -6,11 +6,8 @@ package tables
 
 import "github.com/kindsmith/kindsmith/kinds"
 
-// An overflow here means that this code and the kindsmith runtime are too far apart: run kindgen again.
-const (
-	_ = uint(kinds.NewestTableFormat - 1)
-	_ = uint(1 - kinds.OldestTableFormat)
-)
+// If this is undefined, this code and the kindsmith runtime are too far apart: run the kindgen of the version in go.mod.
+const _ = kinds.ReadsFormat1ElseRunKindgenAgain
 
 // Source lists the kinds as tables alone, for [kinds.NewCatalog].
 var Source = &kinds.Source{

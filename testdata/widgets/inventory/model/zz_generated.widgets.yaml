@@ -5,32 +5,32 @@ name: "widgets"
 modules:
 - {"path":"github.com/kindsmith/kindsmith","version":"","licence":"Apache-2.0"}
 kinds:
-- {"group":"widgets.example.com","version":"v1","kind":"Widget","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Widget","dropsStatus":true,"projection":{"name":"widget","renames":[{"field":"labels","property":"stickers"}]},"schema":{"ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Widget"}}
+- {"group":"widgets.example.com","version":"v1","kind":"Widget","scope":"Namespaced","preferred":true,"origin":"markers","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Widget","goName":"Widget","dropsStatus":true,"projection":{"name":"widget","renames":[{"field":"labels","property":"stickers"}]},"schema":{"ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Widget"}}
 types:
 - {"name":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Fragile","type":"object","fields":[
-    {"name":"mode","type":"string","go":"drops-zero"},
+    {"name":"mode","type":"string","go":"drops-zero","goField":"Mode string"},
   ]}
 - {"name":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Listener","type":"object","fields":[
-    {"name":"priority","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0"},
+    {"name":"priority","type":"integer","format":"int32","limits":{"minimum":1},"writes":"0","goField":"Priority int32"},
   ]}
 - {"name":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Widget","type":"object","fields":[
-    {"name":"spec","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.WidgetSpec","required":true,"writes":"{}"},
-    {"name":"status","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.WidgetStatus","writes":"{}"},
+    {"name":"spec","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.WidgetSpec","required":true,"writes":"{}","goField":"Spec WidgetSpec"},
+    {"name":"status","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.WidgetStatus","writes":"{}","goField":"Status WidgetStatus"},
   ]}
 - {"name":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.WidgetSpec","type":"object","fields":[
-    {"name":"awkward","type":"string","limits":{"pattern":"^`a\"b`\\d*/$"},"go":"drops-zero"},
-    {"name":"colour","type":"string","rules":[{"rule":"self == oldSelf","needsStored":true}],"required":true,"writes":"\"\""},
-    {"name":"every","type":"string","go":"self-coded"},
-    {"name":"fragile","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Fragile","go":"self-coded"},
-    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero"},
-    {"name":"listener","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Listener"},
-    {"name":"port","type":"integer","default":"179","go":"drops-zero","narrow":"uint16"},
-    {"name":"size","type":"integer","format":"int32"},
-    {"name":"tags","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero"},
-    {"name":"version","type":"string","default":"\"v2\"","writes":"\"\""},
+    {"name":"awkward","type":"string","limits":{"pattern":"^`a\"b`\\d*/$"},"go":"drops-zero","goField":"Awkward string"},
+    {"name":"colour","type":"string","rules":[{"rule":"self == oldSelf","needsStored":true}],"required":true,"writes":"\"\"","goField":"Colour string"},
+    {"name":"every","type":"string","go":"self-coded","goField":"Every *k8s.io/apimachinery/pkg/apis/meta/v1.Duration"},
+    {"name":"fragile","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Fragile","go":"self-coded","goField":"Fragile *Fragile"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"listener","ref":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Listener","goField":"Listener *Listener"},
+    {"name":"port","type":"integer","default":"179","go":"drops-zero","narrow":"uint16","goField":"Port uint16"},
+    {"name":"size","type":"integer","format":"int32","goField":"Size *int32"},
+    {"name":"tags","type":"array","items":{"type":"string"},"required":true,"go":"drops-zero","goField":"Tags []string"},
+    {"name":"version","type":"string","default":"\"v2\"","writes":"\"\"","goField":"Version string"},
   ],"rules":[
     {"rule":"!has(self.size) || self.size <= self.port","message":"size must not pass port"},
   ]}
 - {"name":"github.com/kindsmith/kindsmith/testdata/widgets/api/v1.WidgetStatus","type":"object","fields":[
-    {"name":"phase","type":"string","required":true,"writes":"\"\""},
+    {"name":"phase","type":"string","required":true,"writes":"\"\"","goField":"Phase string"},
   ]}

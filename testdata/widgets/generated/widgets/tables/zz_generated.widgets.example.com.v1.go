@@ -15,6 +15,7 @@ var WidgetKind = kinds.Kind{
 	Origin:      kinds.FromMarkers,
 	Module:      "github.com/kindsmith/kindsmith",
 	GoType:      "github.com/kindsmith/kindsmith/testdata/widgets/api/v1.Widget",
+	GoName:      "Widget",
 	DropsStatus: true,
 	Projection: kinds.Projection{Name: "widget", Renames: []kinds.Rename{
 		{Field: "labels", Property: "stickers"},

@@ -1,0 +1,64 @@
+// Package schemas writes kinds as JSON Schema, for editors and other
+// validators. A schema is never stricter than the API server: what JSON Schema
+// cannot say exactly is left out.
+package schemas
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/filetree"
+)
+
+// Index is the file that picks a document's schema by its apiVersion and kind.
+const Index = "all.json"
+
+const draft = "http://json-schema.org/draft-07/schema#"
+
+// FileName returns the path of a kind's schema. kubeconform takes the core group's name to be v1.
+func FileName(k *kinds.Kind) string {
+	return path.Join(cmp.Or(k.Group, k.Version), strings.ToLower(k.Kind)+"_"+k.Version+".json")
+}
+
+// Files returns a schema for every kind of a catalog, and the [Index], by their paths.
+func Files(catalog *kinds.Catalog) (map[string][]byte, error) {
+	index := &schema{Schema: draft}
+	all := map[string]*schema{Index: index}
+	for _, descriptor := range catalog.Kinds() {
+		k := descriptor.Describe()
+		name := FileName(k)
+		if strings.ContainsAny(k.Group+k.Version+k.Kind, `/\`) || !filepath.IsLocal(name) || path.Dir(name) == "." {
+			return nil, fmt.Errorf("%q is no name that a kind may have", k.String())
+		}
+		all[name] = convert(k)
+		isKind := &schema{Properties: identity(k), Required: []string{"apiVersion", "kind"}}
+		index.AllOf = append(index.AllOf, &schema{If: isKind, Then: &schema{Ref: name}})
+	}
+	files := map[string][]byte{}
+	for name, s := range all {
+		text, err := json.MarshalIndent(s, "", " ")
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		files[name] = append(text, '\n')
+	}
+	return files, nil
+}
+
+// Write puts the [Files] of a catalog into a folder, and returns how many there are.
+func Write(catalog *kinds.Catalog, dir string) (int, error) {
+	files, err := Files(catalog)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return len(files), filetree.Write(dir, files)
+}
