@@ -22,6 +22,9 @@ func TestCommittedOutputIsWhatTheGeneratorWrites(t *testing.T) {
 		if drift := output.Drift(); drift != "" {
 			t.Errorf("%s\nTo mend it, run: go run ./tools/kindgen --config %s", drift, config)
 		}
+		if len(output.Pending) > 0 {
+			t.Errorf("to settle:\n%v", output.Pending)
+		}
 	}
 }
 

@@ -141,7 +141,8 @@ func types(f kinds.Field) []string {
 	switch t := f.Type; {
 	case f.Native() && t.Format == kinds.FormatQuantity:
 		return []string{"string", "number"}
-	case f.Native() && t.Format == kinds.FormatBytes:
+	case t.Format == kinds.FormatBytes || !f.Native() && t.Type == kinds.String && t.Format != "":
+		// Go reads bytes from a list too, and a CRD's type check passes any list where a string has a format.
 		return []string{"string", "array"}
 	case t.Type == kinds.IntOrString:
 		return []string{"string", "integer"}
@@ -158,7 +159,8 @@ var unportable = regexp.MustCompile(`\(\?[^:]|\[:|\\[ACEPQSapz]|\\x\{|\[\^[^\]]*
 // limit adds the limits that hold for the value as authored, before nulls are pruned and defaults applied.
 func (s *schema) limit(f kinds.Field, u use) {
 	l := f.Type.Limits
-	if len(l.Enum) > 0 && f.Type.Type != kinds.Object && f.Type.Type != kinds.List && f.Type.Type != "" {
+	// The API server compares other values with an enum more loosely than JSON Schema does.
+	if len(l.Enum) > 0 && slices.Contains([]kinds.Type{kinds.String, kinds.Integer, kinds.Boolean}, f.Type.Type) {
 		s.Enum = slices.Clone(l.Enum)
 		if zero := map[kinds.Type]any{kinds.String: "", kinds.Integer: int64(0), kinds.Boolean: false}[f.Type.Type]; f.ZeroIsAbsent() && !f.MustBeAuthored() && !slices.Contains(s.Enum, zero) {
 			s.Enum = append(s.Enum, zero)

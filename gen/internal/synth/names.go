@@ -52,7 +52,10 @@ func (d *designer) named() []*model.GoType {
 	// An ending belongs to one shape if no other's first use has it.
 	endings := map[string]int{}
 	for _, t := range d.others {
-		slices.SortStableFunc(d.uses[t], func(a, b use) int { return cmp.Compare(len(a.words), len(b.words)) })
+		slices.SortStableFunc(d.uses[t], func(a, b use) int {
+			// The shallowest and shortest name is the most general.
+			return cmp.Or(cmp.Compare(len(a.words), len(b.words)), cmp.Compare(len(a.words[len(a.words)-1]), len(b.words[len(b.words)-1])))
+		})
 		t.Use = d.uses[t][0].path
 		for _, name := range d.uses[t][0].endings() {
 			endings[name]++

@@ -3,3 +3,5 @@
 format: 1
 kinds:
 - {"apiVersion":"widgets.example.com/v1","kind":"Widget","scope":"Namespaced","source":"widgets","module":"github.com/kindsmith/kindsmith","licence":"Apache-2.0","schema":"markers","stage":"stable","preferred":true,"component":"widget","required":3,"written":2,"rules":2}
+- {"apiVersion":"3d.example.com/type","kind":"odd-thing","scope":"Cluster","source":"plain","schema":"crd","stage":"stable","preferred":true,"component":"odd-thing","required":4,"written":4,"rules":0}
+- {"apiVersion":"example.com/v1","kind":"Everything","scope":"Namespaced","source":"plain","schema":"crd","stage":"stable","preferred":true,"component":"everything","required":3,"written":2,"rules":3}

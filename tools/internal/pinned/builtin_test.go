@@ -60,14 +60,14 @@ func TestBuiltinRulesFindTheMarkedFaultsAndNoOthers(t *testing.T) {
 	}
 }
 
-// A rule sees values that the tables refuse, and must bear them.
+// A rule sees values that the tables refuse, and must bear them. What is accepted, the exported schema accepts.
 func TestBuiltinRulesBearBrokenDocuments(t *testing.T) {
 	all := kinds.NewCatalog(k8s.Source)
 	for _, data := range builtinManifests(t) {
 		for doc := range document.All(data) {
 			descriptor := all.Find(doc.Root.GetString("apiVersion"), doc.Root.GetString("kind"))
 			maker, start := sample.New(descriptor.Describe(), *seed), doc.Root.Value().(sample.Object)
-			refused, object := 0, start
+			refused, object, exported := 0, start, jsonSchemaOf(t, descriptor.Describe())
 			for i := range *edits {
 				if i%5 == 0 {
 					object = start
@@ -79,6 +79,8 @@ func TestBuiltinRulesBearBrokenDocuments(t *testing.T) {
 				}
 				if descriptor.CheckNode(&root).Findings.HasError() {
 					refused++
+				} else {
+					exported.accept(t, root.AppendJSON(nil))
 				}
 			}
 			if refused == 0 {

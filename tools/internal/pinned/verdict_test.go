@@ -23,6 +23,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/crd"
 	"github.com/kindsmith/kindsmith/kinds/document"
+	"github.com/kindsmith/kindsmith/testdata/widgets/generated/plain"
 	"github.com/kindsmith/kindsmith/tools/internal/sample"
 )
 
@@ -43,8 +44,11 @@ func TestCustomKindsAnswerAsTheServerAndDecodeKeepsItsPromise(t *testing.T) {
 		if k := descriptor.Describe(); !k.Builtin() {
 			t.Run(k.String(), func(t *testing.T) {
 				t.Parallel()
-				s := newServer(t, definitions.of(k), k.Version)
-				explore(t, k, s, *edits, func(text []byte, stored map[string]any) { checkFidelity(t, all, k, s, text, stored) })
+				s, exported := newServer(t, definitions.of(k), k.Version), jsonSchemaOf(t, k)
+				explore(t, k, s, *edits, func(text []byte, stored map[string]any) {
+					checkFidelity(t, all, k, s, text, stored)
+					exported.accept(t, text)
+				})
 			})
 		}
 	}
@@ -64,7 +68,12 @@ func TestACRDReadAtRunTimeAnswersAsTheServer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	explore(t, versions[0], newServer(t, &definition, "v1"), 40**edits, func([]byte, map[string]any) {})
+	// The types generated from it keep the fidelity promise too, and its JSON Schema is no stricter.
+	s, typed, exported := newServer(t, &definition, "v1"), kinds.NewCatalog(plain.Source), jsonSchemaOf(t, versions[0])
+	explore(t, versions[0], s, 40**edits, func(text []byte, stored map[string]any) {
+		checkFidelity(t, typed, typed.Find(versions[0].APIVersion(), versions[0].Kind).Describe(), s, text, stored)
+		exported.accept(t, text)
+	})
 }
 
 // explore edits a document again and again, keeps each edit that leaves it no

@@ -6,12 +6,14 @@ package catalog
 
 import (
 	"github.com/kindsmith/kindsmith/kinds"
+	plain "github.com/kindsmith/kindsmith/testdata/widgets/generated/plain"
 	widgets "github.com/kindsmith/kindsmith/testdata/widgets/generated/widgets"
 )
 
 // Sources holds every source, in the configuration's order.
 var Sources = []*kinds.Source{
 	widgets.Source,
+	plain.Source,
 }
 
 // New returns a catalog of every source.
