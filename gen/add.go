@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/kindsmith/kindsmith/gen/internal/config"
 	"github.com/kindsmith/kindsmith/gen/internal/discover"
 	"github.com/kindsmith/kindsmith/gen/internal/load"
+	"github.com/kindsmith/kindsmith/kinds/filetree"
 )
 
 // Addition is what [Add] wrote.
@@ -29,8 +31,8 @@ type Addition struct {
 // Add writes a source's entry into a configuration, which it creates if need
 // be. The target is a package or a folder of packages, with an optional
 // @version that is then pinned in go.mod, or a file of CRDs. An empty name is
-// taken from the target.
-func Add(configFile, target, name string) (*Addition, error) {
+// taken from the target. A failure leaves go.mod and go.sum as they were.
+func Add(configFile, target, name string) (_ *Addition, err error) {
 	text, err := os.ReadFile(configFile)
 	isNew := errors.Is(err, os.ErrNotExist)
 	c := &config.Config{Dir: filepath.Dir(configFile)}
@@ -40,10 +42,23 @@ func Add(configFile, target, name string) (*Addition, error) {
 	if err != nil && !isNew {
 		return nil, err
 	}
-	if _, err := load.FindMainModule(c.Dir); err != nil {
+	module, err := load.FindMainModule(c.Dir)
+	if err != nil {
 		return nil, err
 	}
+	pins := map[string][]byte{}
+	for _, file := range []string{"go.mod", "go.sum"} {
+		pins[file], _ = os.ReadFile(filepath.Join(module.Dir, file)) // a new module has no go.sum
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, filetree.Write(module.Dir, pins))
+		}
+	}()
 	source, warnings, err := findSource(c.Dir, target)
+	if err == nil {
+		err = checkOthersKept(module, target)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +92,21 @@ func findSource(dir, target string) (source config.Source, warnings []string, er
 	}
 	source, err = discover.Packages(dir, pattern, version)
 	return source, warnings, err
+}
+
+// checkOthersKept refuses a version so low that the go command lowered or removed the modules that require a higher one.
+func checkOthersKept(before *load.MainModule, target string) error {
+	after, err := load.FindMainModule(before.Dir)
+	if err != nil {
+		return err
+	}
+	pattern, _, _ := strings.Cut(target, "@")
+	for _, module := range slices.Sorted(maps.Keys(before.Requires)) {
+		if !strings.HasPrefix(pattern+"/", module+"/") && semver.Compare(after.Requires[module], before.Requires[module]) < 0 {
+			return fmt.Errorf("%s would lower or remove %s %s, which requires a later version of it; ask for a later one", target, module, before.Requires[module])
+		}
+	}
+	return nil
 }
 
 // merge adds a source to a configuration's text. One whose name is taken by

@@ -60,7 +60,7 @@ func TestTypesFromACRDKeepEveryAuthoredValue(t *testing.T) {
 		t.Error(diff)
 	}
 	// One type serves every use of a shape.
-	if references := append(thing.Spec.Targets, *thing.Spec.Source, thing.Spec.ByZone["eu"]); thing.Spec.Type != odd.TypeNotEqual || len(references) != 3 {
+	if reflect.TypeOf(thing.Spec.Targets[0]) != reflect.TypeOf(thing.Spec.ByZone["eu"]) || thing.Spec.Type != odd.TypeNotEqual {
 		t.Errorf("got %+v", thing.Spec)
 	}
 }

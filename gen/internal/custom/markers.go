@@ -45,7 +45,7 @@ func (d *Deriver) Derive(roots []*load.Package) ([]*kinds.Kind, error) {
 				continue
 			}
 			if groupKind.Group == "" {
-				return nil, fmt.Errorf("%s has no +groupName marker; add one above its package clause, or name the module's CRDs under crds", pkg.PkgPath)
+				return nil, fmt.Errorf("%s has no +groupName marker; add one above its package clause, or name its CRDs under crds or crdFiles", pkg.PkgPath)
 			}
 			names = append(names, groupKind)
 		}

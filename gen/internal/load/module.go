@@ -58,8 +58,8 @@ type MainModule struct {
 	// ImportPath is that of the configuration's folder.
 	ImportPath string
 	// Requires has the versions that its go.mod names.
-	Requires map[string]string
-	Path     string
+	Requires  map[string]string
+	Path, Dir string
 }
 
 // FindMainModule reads the go.mod nearest to a folder.
@@ -72,7 +72,7 @@ func FindMainModule(dir string) (*MainModule, error) {
 		modulePath, requires, err := readGoMod(filepath.Join(root, "go.mod"))
 		switch {
 		case err == nil:
-			return &MainModule{path.Join(modulePath, below), requires, modulePath}, nil
+			return &MainModule{path.Join(modulePath, below), requires, modulePath, root}, nil
 		case !errors.Is(err, os.ErrNotExist):
 			return nil, err
 		case root == filepath.Dir(root):
