@@ -30,6 +30,9 @@ func (w *walker) metadata(v *document.Node, k *Kind) *document.Node {
 	if !ok {
 		return stored
 	}
+	if name := stored.Get("name"); name != nil && name.Kind == document.Unknown {
+		meta.Name = "unknown"
+	}
 	if meta.Name == "" && meta.GenerateName != "" {
 		const longestBase = 58
 		meta.Name = meta.GenerateName[:min(len(meta.GenerateName), longestBase)] + "x7k2q"
@@ -80,7 +83,10 @@ func textMap(object *document.Node) map[string]string {
 	}
 	out := make(map[string]string, len(object.Children))
 	for i := range object.Children {
-		out[object.Children[i].Key] = object.Children[i].Text
+		out[object.Children[i].Key] = ""
+		if member := &object.Children[i]; member.Kind == document.String {
+			out[member.Key] = member.Text
+		}
 	}
 	return out
 }

@@ -85,14 +85,18 @@ func cutPath(whole, parent string) (string, bool) {
 // Locate follows a finding's path from root as far as the tree goes. It
 // returns the last value reached and the part of the path beyond it.
 func Locate(root *document.Node, path string) (_ *document.Node, rest string) {
-	for path != "" {
-		child, rest := firstStep(root, path)
-		if child == nil {
+	trail, rest := Trail(root, path)
+	return trail[len(trail)-1], rest
+}
+
+// Trail is [Locate] with every value on the way, root first.
+func Trail(root *document.Node, path string) (trail []*document.Node, rest string) {
+	for trail = append(trail, root); path != ""; trail, path = append(trail, root), rest {
+		if root, rest = firstStep(root, path); root == nil {
 			break
 		}
-		root, path = child, rest
 	}
-	return root, path
+	return trail, path
 }
 
 // firstStep tries the keys that are there, since a key may hold dots and brackets.

@@ -3,8 +3,11 @@
 package document
 
 import (
+	"iter"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Kind is the JSON type of a value.
@@ -76,6 +79,9 @@ func NewFloat(f float64) Node {
 // NewObject returns an object of the given members, each named with [Node.As].
 func NewObject(members ...Node) Node { return Node{Kind: Object, Children: members} }
 
+// NewList returns a list of the given items.
+func NewList(items ...Node) Node { return Node{Kind: List, Children: items} }
+
 // As returns the value under another key.
 func (n Node) As(key string) Node {
 	n.Key = key
@@ -121,6 +127,59 @@ func (n *Node) GetString(keys ...string) string {
 		return found.Text
 	}
 	return ""
+}
+
+// Items returns the items of the list under keys, or nil where there is none.
+func (n *Node) Items(keys ...string) []Node {
+	if found := n.Get(keys...); found != nil && found.Kind == List {
+		return found.Children
+	}
+	return nil
+}
+
+// Members returns the members of the object under keys, or nil where there is none.
+func (n *Node) Members(keys ...string) []Node {
+	if found := n.Get(keys...); found != nil && found.Kind == Object {
+		return found.Children
+	}
+	return nil
+}
+
+// IsTrue reports whether the value under keys is true.
+func (n *Node) IsTrue(keys ...string) bool {
+	found := n.Get(keys...)
+	return found != nil && found.Kind == Bool && found.Bool()
+}
+
+// Rewrite returns a copy of the tree in which change has seen every value, children first.
+func (n Node) Rewrite(change func(*Node)) Node {
+	n.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		n.Children[i] = child.Rewrite(change)
+	}
+	change(&n)
+	return n
+}
+
+// All returns every value of the tree with its path, parents first.
+func (n *Node) All() iter.Seq2[string, *Node] {
+	return func(yield func(string, *Node) bool) { n.visit("", yield) }
+}
+
+func (n *Node) visit(path string, yield func(string, *Node) bool) bool {
+	if !yield(strings.TrimPrefix(path, "."), n) {
+		return false
+	}
+	for i := range n.Children {
+		step := "." + n.Children[i].Key
+		if n.Kind == List {
+			step = "[" + strconv.Itoa(i) + "]"
+		}
+		if !n.Children[i].visit(path+step, yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // With returns a copy of an object in which member replaces the one with its

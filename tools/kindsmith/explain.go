@@ -25,7 +25,11 @@ func (f *catalogFlags) catalog() (*kinds.Catalog, error) {
 		return nil, err
 	}
 	config.CRDs = append(config.CRDs, f.crds...)
-	return validate.Catalog(validate.Options{Config: config})
+	checker, err := validate.NewChecker(validate.Options{Config: config})
+	if err != nil {
+		return nil, err
+	}
+	return checker.Catalog(), nil
 }
 
 func explainCommand() *cobra.Command {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,15 +32,22 @@ func validateCommand() *cobra.Command {
   kindsmith validate --crds <(kubectl get crds -o yaml) apps/`,
 		RunE: f.run,
 	}
+	f.register(cmd)
+	return cmd
+}
+
+// register adds the flags that validate and audit share.
+func (f *validateFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.CRDs, "crds", nil, "a `PATH` of CRDs that outrank the pinned ones; may be repeated")
+	flags.StringVar(&f.Catalog, "catalog", "", "a `DIR` of JSON Schemas that advise on kinds with no other schema")
 	flags.BoolVar(&f.FailUnchecked, "fail-unchecked", false, "fail on an object that has no schema")
 	flags.StringVar(&f.KubernetesVersion, "kubernetes-version", "", "the `RELEASE` that decides which built-in versions are served (default the pinned one)")
 	flags.StringVar(&f.configFile, "config", "", "the settings `FILE` (default the nearest "+validate.ConfigName+")")
 	flags.StringVarP(&f.output, "output", "o", "text", "the `FORMAT`: "+strings.Join(report.Formats(), ", "))
 	flags.StringVar(&f.colour, "color", "auto", "`WHEN` to colour text and quote source lines: auto, always, never")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list every object, and the rules that were skipped")
-	return cmd
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list all that was not checked")
+	completeFlag(cmd, "output", report.Formats)
 }
 
 func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
@@ -54,7 +62,7 @@ func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	config, err := f.config(cmd)
+	config, err := f.config(cmd, ".")
 	if err != nil {
 		return err
 	}
@@ -69,19 +77,17 @@ func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 // config lays the flags over the settings file.
-func (f *validateFlags) config(cmd *cobra.Command) (config validate.Config, err error) {
+func (f *validateFlags) config(cmd *cobra.Command, dir string) (config validate.Config, err error) {
 	if f.configFile != "" {
 		config, err = validate.ReadConfig(f.configFile)
 	} else {
-		config, err = validate.FindConfig(".")
+		config, err = validate.FindConfig(dir)
 	}
 	config.CRDs = append(config.CRDs, f.CRDs...)
 	if cmd.Flags().Changed("fail-unchecked") {
 		config.FailUnchecked = f.FailUnchecked
 	}
-	if f.KubernetesVersion != "" {
-		config.KubernetesVersion = f.KubernetesVersion
-	}
+	config.KubernetesVersion, config.Catalog = cmp.Or(f.KubernetesVersion, config.KubernetesVersion), cmp.Or(f.Catalog, config.Catalog)
 	return config, err
 }
 
@@ -89,11 +95,15 @@ func (f *validateFlags) style(out io.Writer) (report.Style, error) {
 	if !slices.Contains([]string{"auto", "always", "never"}, f.colour) {
 		return report.Style{}, fmt.Errorf("--color is auto, always or never, not %q", f.colour)
 	}
-	file, isFile := out.(*os.File)
-	onTerminal := isFile && term.IsTerminal(int(file.Fd()))
+	onTerminal := isTerminal(out)
 	return report.Style{
 		SourceLines: onTerminal || f.colour == "always",
 		Colour:      f.colour == "always" || f.colour == "auto" && onTerminal && os.Getenv("NO_COLOR") == "",
 		Verbose:     f.verbose,
 	}, nil
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }

@@ -11,55 +11,67 @@ import (
 	"github.com/kindsmith/kindsmith/generated/k8s"
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 )
 
-// checker gives the verdict on documents. It is safe for concurrent use.
-type checker struct {
+// Checker gives the verdict on objects that are already parsed. It is safe for concurrent use.
+type Checker struct {
+	options  *Options
+	declared *declarations
 	catalog  *kinds.Catalog
-	declared map[*kinds.Kind]string
-	// release is nil for the pinned one.
-	release              *version.Version
-	failUnchecked, quote bool
+	// release is nil for the pinned one, and advisor without a JSON Schema catalog.
+	release *version.Version
+	advisor *advisor
 }
 
-func newChecker(inputs []*input, options *Options) (*checker, error) {
-	declared, err := readDeclarations(options.CRDs, inputs)
-	if err != nil {
+// NewChecker returns a checker of the options' CRDs and sources, and of the pinned kinds.
+func NewChecker(options Options) (c *Checker, err error) {
+	c = &Checker{options: &options}
+	if c.declared, err = readDeclarations(options.CRDs); err != nil {
 		return nil, err
 	}
-	release, err := parseRelease(options.KubernetesVersion)
-	return &checker{declared.catalog(options.sources()), declared.places, release, options.FailUnchecked, options.SourceLines}, err
-}
-
-// sources are the caller's and then the pinned ones. The built-in kinds come with their Go types, which their rules need.
-func (o *Options) sources() []*kinds.Source {
-	return slices.Concat(o.Sources, []*kinds.Source{k8s.Source}, tables.Sources)
-}
-
-// Catalog returns the kinds that a run with these options starts with: those
-// of its CRDs, its sources, and the pinned ones.
-func Catalog(options Options) (*kinds.Catalog, error) {
-	declared, err := readDeclarations(options.CRDs, nil)
-	if err != nil {
+	if c.advisor, err = newAdvisor(options.Catalog); err != nil {
 		return nil, err
 	}
-	return declared.catalog(options.sources()), nil
+	c.release, err = parseRelease(options.KubernetesVersion)
+	return c.With(), err
 }
 
-func (c *checker) checkBatch(b *batch) {
+// Declaration is a parsed CRD, and the name of the place that it came from.
+type Declaration struct {
+	Root  *document.Node
+	Place string
+}
+
+// With returns a checker in which these CRDs outrank all others, a later one
+// an earlier. One that cannot be read is left out: it is refused when it is checked itself.
+func (c Checker) With(crds ...Declaration) *Checker {
+	c.declared = c.declared.clone()
+	for _, declaration := range crds {
+		_ = c.declared.add(declaration)
+	}
+	// The built-in kinds come with their Go types, which their rules need.
+	c.catalog = c.declared.catalog(slices.Concat(c.options.Sources, []*kinds.Source{k8s.Source}, tables.Sources))
+	return &c
+}
+
+// Catalog returns the kinds that objects are checked against.
+func (c *Checker) Catalog() *kinds.Catalog { return c.catalog }
+
+func (c *Checker) checkBatch(b *batch) {
 	b.results = make([]Result, 0, len(b.chunks))
 	for i, docs := range document.ParseEach(b.chunks) {
 		in, chunk := b.inputs[i], b.chunks[i]
 		for _, doc := range docs {
-			if in.foreign || in.inFolder && isForeign(&doc, chunk.Text) {
+			if in.foreign || in.inFolder && manifest.IsForeign(&doc, chunk.Text) {
 				b.passedOver++
 				continue
 			}
 			first := len(b.results)
 			for _, entry := range c.catalog.Open(doc) {
-				b.results = append(b.results, c.checkEntry(in.name, &entry))
+				b.results = append(b.results, c.Check(in.name, &entry))
 			}
-			if c.quote {
+			if c.options.SourceLines {
 				quoteLines(b.results[first:], chunk)
 			}
 		}
@@ -67,7 +79,8 @@ func (c *checker) checkBatch(b *batch) {
 	b.chunks = nil
 }
 
-func (c *checker) checkEntry(file string, entry *kinds.Entry) Result {
+// Check returns the verdict on one object of a file.
+func (c *Checker) Check(file string, entry *kinds.Entry) Result {
 	r := Result{
 		File: file, Line: int(entry.Root.At.Line), APIVersion: entry.APIVersion, Kind: entry.Kind, Authority: None,
 		Findings: append(append(kinds.Findings{}, entry.Findings...), entry.Envelope...),
@@ -79,7 +92,7 @@ func (c *checker) checkEntry(file string, entry *kinds.Entry) Result {
 		if r.Line == 0 {
 			r.Line = r.Findings[0].Line
 		}
-	case r.Encrypted > 0 && isEncrypted(entry.Kind):
+	case r.Encrypted > 0 && manifest.IsEncrypted(entry.Kind):
 		r.APIVersion, r.Kind = "", ""
 		c.leaveUnchecked(&r, kinds.FindingAt(&entry.Root, "kind", kinds.CodeUnknownKind, "its kind is encrypted"))
 	case descriptor == nil:
@@ -96,8 +109,8 @@ func (c *checker) checkEntry(file string, entry *kinds.Entry) Result {
 	return r
 }
 
-func (c *checker) authority(k *kinds.Kind) (_ Authority, schema string) {
-	if place, ok := c.declared[k]; ok {
+func (c *Checker) authority(k *kinds.Kind) (_ Authority, schema string) {
+	if place, ok := c.declared.places[k]; ok {
 		return Declared, place
 	}
 	pin := strings.TrimSuffix(k.Module+"@"+k.Pin().Version, "@")
@@ -107,7 +120,7 @@ func (c *checker) authority(k *kinds.Kind) (_ Authority, schema string) {
 	return Pinned, pin
 }
 
-func (c *checker) checkUnknown(r *Result, entry *kinds.Entry) {
+func (c *Checker) checkUnknown(r *Result, entry *kinds.Entry) {
 	finding, certain := c.catalog.ExplainUnknown(entry)
 	if absent, ok := c.catalog.Absent(entry.APIVersion, entry.Kind); ok && certain && c.release != nil && !c.reached(absent.Lifecycle.RemovedIn) {
 		// The run's release still serves what the pinned one has removed.
@@ -117,6 +130,9 @@ func (c *checker) checkUnknown(r *Result, entry *kinds.Entry) {
 			return
 		}
 		finding.Message, certain = "the pinned Kubernetes no longer has a schema for "+entry.APIVersion+" "+entry.Kind, false
+	}
+	if !certain && c.advisor.advise(r, &entry.Root) {
+		return
 	}
 	if !certain {
 		c.leaveUnchecked(r, finding)
@@ -129,11 +145,11 @@ func (c *checker) checkUnknown(r *Result, entry *kinds.Entry) {
 }
 
 // leaveUnchecked records why an object has no schema, unless its text is at fault anyway.
-func (c *checker) leaveUnchecked(r *Result, why kinds.Finding) {
+func (c *Checker) leaveUnchecked(r *Result, why kinds.Finding) {
 	if r.Findings.HasError() {
 		return
 	}
-	if r.Reason = why.Message; c.failUnchecked {
+	if r.Reason = why.Message; c.options.FailUnchecked {
 		r.Findings = append(r.Findings, why)
 	}
 }
@@ -153,12 +169,12 @@ func quoteLines(results []Result, chunk document.Chunk) {
 		}
 	}
 	lines := bytes.Split(chunk.Text, []byte("\n"))
-	quoted := map[int]string{}
+	quoted := map[string]string{}
 	for i := range results {
 		results[i].SourceLines = quoted
 		for _, finding := range results[i].Findings {
-			if at := finding.Line - chunk.Line; at >= 0 && at < len(lines) && quoted[finding.Line] == "" {
-				quoted[finding.Line] = string(bytes.TrimRight(lines[at], "\r"))
+			if at := finding.Line - chunk.Line; at >= 0 && at < len(lines) {
+				quoted[finding.Place()] = string(bytes.TrimRight(lines[at], "\r"))
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 )
 
 // ConfigName is the file that [FindConfig] looks for.
@@ -19,6 +20,8 @@ const ConfigName = ".kindsmith.yaml"
 type Config struct {
 	// CRDs are files and folders of CRDs, which outrank the pinned ones.
 	CRDs []string `json:"crds,omitempty"`
+	// Catalog is a folder of JSON Schemas, which advise on the kinds that have no other schema.
+	Catalog string `json:"catalog,omitempty"`
 	// Exclude are globs of the files and folders to leave out of a folder.
 	Exclude []string `json:"exclude,omitempty"`
 	// FailUnchecked makes an error of an object that has no schema.
@@ -27,6 +30,8 @@ type Config struct {
 	// deprecated, removed or yet to come. The default is the pinned release.
 	KubernetesVersion string   `json:"kubernetesVersion,omitempty"`
 	Ignore            []Ignore `json:"ignore,omitempty"`
+	// Clusters are for an audit.
+	Clusters []Cluster `json:"clusters,omitempty"`
 
 	// file and root are set if the settings were read from a file. Globs start at its folder.
 	file string
@@ -56,15 +61,19 @@ func ReadConfig(file string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	c := Config{file: displayName(file)}
+	c := Config{file: manifest.DisplayName(file)}
 	var findings kinds.Findings
 	if c.root, findings = kinds.UnmarshalConfig(data, &c); findings.HasError() {
 		return Config{}, findings.InFile(c.file).Err()
 	}
-	for i, path := range c.CRDs {
-		if !filepath.IsAbs(path) {
-			c.CRDs[i] = filepath.Join(filepath.Dir(file), path)
+	resolve := func(path *string) {
+		if *path != "" && !filepath.IsAbs(*path) {
+			*path = filepath.Join(filepath.Dir(file), *path)
 		}
+	}
+	resolve(&c.Catalog)
+	for i := range c.CRDs {
+		resolve(&c.CRDs[i])
 	}
 	return c, c.check().Err()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -11,6 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/crd"
 	"github.com/kindsmith/kindsmith/kinds/document"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 )
 
 // maxCRDListSize is the limit on a document of given CRDs, where kubectl puts a whole cluster's in one List.
@@ -25,7 +27,7 @@ type declarations struct {
 	places map[*kinds.Kind]string
 }
 
-func readDeclarations(paths []string, inputs []*input) (*declarations, error) {
+func readDeclarations(paths []string) (*declarations, error) {
 	d := &declarations{versions: map[schema.GroupKind][]*kinds.Kind{}, places: map[*kinds.Kind]string{}}
 	var findings kinds.Findings
 	for _, path := range paths {
@@ -35,15 +37,25 @@ func readDeclarations(paths []string, inputs []*input) (*declarations, error) {
 		}
 		findings = append(findings, more...)
 	}
+	return d, findings.Err()
+}
+
+func (d *declarations) clone() *declarations {
+	return &declarations{maps.Clone(d.versions), slices.Clone(d.order), maps.Clone(d.places)}
+}
+
+// declaredIn returns the CRDs among the inputs.
+func declaredIn(inputs []*input) (crds []Declaration) {
 	for _, in := range inputs {
 		for _, chunk := range in.withCRDs {
 			if !in.foreign {
-				_ = d.addChunk(in, chunk) // its faults are reported when it is checked itself
+				found, _ := in.crds(chunk) // its faults are reported when it is checked itself
+				crds = append(crds, found...)
 			}
 		}
 		in.withCRDs = nil
 	}
-	return d, findings.Err()
+	return crds
 }
 
 func (d *declarations) addPath(path string) (kinds.Findings, error) {
@@ -58,7 +70,13 @@ func (d *declarations) addPath(path string) (kinds.Findings, error) {
 			if err != nil {
 				return nil, err
 			}
-			findings = append(findings, d.addChunk(in, chunk).InFile(in.name)...)
+			crds, faults := in.crds(chunk)
+			for _, declaration := range crds {
+				if err := d.add(declaration); err != nil {
+					faults = append(faults, kinds.NewFinding(kinds.CodeInvalidValue, "", declaration.Root.At, "%v", err))
+				}
+			}
+			findings = append(findings, faults.InFile(in.name)...)
 		}
 	}
 	if len(d.places) == before && len(findings) == 0 {
@@ -67,9 +85,9 @@ func (d *declarations) addPath(path string) (kinds.Findings, error) {
 	return findings, nil
 }
 
-func (d *declarations) addChunk(in *input, chunk document.Chunk) (findings kinds.Findings) {
+func (in *input) crds(chunk document.Chunk) (crds []Declaration, findings kinds.Findings) {
 	for _, doc := range chunk.Parse() {
-		if in.inFolder && isForeign(&doc, chunk.Text) {
+		if in.inFolder && manifest.IsForeign(&doc, chunk.Text) {
 			continue
 		}
 		for _, entry := range kinds.NewCatalog().Open(doc) {
@@ -80,22 +98,27 @@ func (d *declarations) addChunk(in *input, chunk document.Chunk) (findings kinds
 			if entry.APIVersion != crd.APIVersion || entry.Kind != crd.Kind || in.inFolder && entry.Root.Get("spec", "names") == nil {
 				continue
 			}
-			versions, err := crd.Read(&entry.Root)
-			if err != nil {
-				findings = append(findings, kinds.NewFinding(kinds.CodeInvalidValue, entry.Path, entry.Root.At, "%v", err))
-				continue
-			}
-			name := schema.GroupKind{Group: entry.Root.GetString("spec", "group"), Kind: entry.Root.GetString("spec", "names", "kind")}
-			if _, seen := d.versions[name]; !seen {
-				d.order = append(d.order, name)
-			}
-			d.versions[name] = versions
-			for _, k := range versions {
-				d.places[k] = fmt.Sprintf("%s:%d", in.name, entry.Root.At.Line)
-			}
+			crds = append(crds, Declaration{&entry.Root, fmt.Sprintf("%s:%d", in.name, entry.Root.At.Line)})
 		}
 	}
-	return findings
+	return crds, findings
+}
+
+func (d *declarations) add(declaration Declaration) error {
+	root := declaration.Root
+	versions, err := crd.Read(root)
+	if err != nil {
+		return err
+	}
+	name := schema.GroupKind{Group: root.GetString("spec", "group"), Kind: root.GetString("spec", "names", "kind")}
+	if _, seen := d.versions[name]; !seen {
+		d.order = append(d.order, name)
+	}
+	d.versions[name] = versions
+	for _, k := range versions {
+		d.places[k] = declaration.Place
+	}
+	return nil
 }
 
 // catalog returns the declared kinds before the sources'. A declared kind has

@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,18 +17,12 @@ func isKustomization(name string) bool {
 // or as a generator's data. They may look like objects, and are never applied as written.
 func kustomizeFragments(dir string, chunk document.Chunk) []string {
 	var names []string
-	items := func(parent *document.Node, key string) []document.Node {
-		if list := parent.Get(key); list != nil {
-			return list.Children
-		}
-		return nil
-	}
 	for _, doc := range chunk.Parse() {
-		for _, patch := range slices.Concat(items(&doc.Root, "patches"), items(&doc.Root, "patchesStrategicMerge")) {
+		for _, patch := range slices.Concat(doc.Root.Items("patches"), doc.Root.Items("patchesStrategicMerge")) {
 			names = append(names, patch.Text, patch.GetString("path"))
 		}
-		for _, generator := range slices.Concat(items(&doc.Root, "configMapGenerator"), items(&doc.Root, "secretGenerator")) {
-			for _, file := range items(&generator, "files") {
+		for _, generator := range slices.Concat(doc.Root.Items("configMapGenerator"), doc.Root.Items("secretGenerator")) {
+			for _, file := range generator.Items("files") {
 				names = append(names, file.Text[strings.Index(file.Text, "=")+1:])
 			}
 		}
@@ -38,23 +31,4 @@ func kustomizeFragments(dir string, chunk document.Chunk) []string {
 		names[i] = filepath.Join(dir, name)
 	}
 	return names
-}
-
-// isForeign reports whether a document in a folder is for some other tool.
-// An object that has lost its apiVersion or its kind still has its metadata.
-func isForeign(doc *document.Document, text []byte) bool {
-	if doc.Root.Kind == document.Null {
-		return text != nil && !bytes.Contains(text, []byte("apiVersion"))
-	}
-	identityKeys := 0
-	for _, member := range doc.Root.Children {
-		for _, key := range []string{"apiVersion", "kind", "metadata"} {
-			if strings.EqualFold(member.Key, key) {
-				identityKeys++
-			}
-		}
-	}
-	apiVersion := doc.Root.GetString("apiVersion")
-	return identityKeys < 2 || apiVersion == "builtin" || strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/") ||
-		doc.Root.GetString("metadata", "annotations", "config.kubernetes.io/local-config") == "true"
 }

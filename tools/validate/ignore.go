@@ -20,14 +20,16 @@ type Ignore struct {
 	Reason string `json:"reason"`
 }
 
-type ignores struct {
+// Ignores applies a configuration's ignores to the results of one run.
+type Ignores struct {
 	config *Config
 	paths  []*regexp.Regexp
 	used   []bool
 }
 
-func newIgnores(config *Config) (*ignores, error) {
-	out := &ignores{config: config, used: make([]bool, len(config.Ignore))}
+// NewIgnores checks a configuration and returns its ignores.
+func NewIgnores(config *Config) (*Ignores, error) {
+	out := &Ignores{config: config, used: make([]bool, len(config.Ignore))}
 	anyKey := strings.NewReplacer(`\[\]`, `\[[^\]]*\]`, `\[\*\]`, `\[[^\]]*\]`)
 	for _, ignore := range config.Ignore {
 		path, err := regexp.Compile(`^` + anyKey.Replace(regexp.QuoteMeta(ignore.Path)) + `($|[.\[])`)
@@ -39,8 +41,8 @@ func newIgnores(config *Config) (*ignores, error) {
 	return out, config.check().Err()
 }
 
-// apply removes a result's ignored findings and returns how many there were.
-func (x *ignores) apply(r *Result) int {
+// Apply removes a result's ignored findings and returns how many there were.
+func (x *Ignores) Apply(r *Result) int {
 	before := len(r.Findings)
 	r.Findings = slices.DeleteFunc(r.Findings, func(f kinds.Finding) (ignored bool) {
 		for i, ignore := range x.config.Ignore {
@@ -57,7 +59,8 @@ func (x *ignores) apply(r *Result) int {
 	return before - len(r.Findings)
 }
 
-func (x *ignores) unused() kinds.Findings {
+// Unused returns a warning for each ignore that has matched nothing.
+func (x *Ignores) Unused() kinds.Findings {
 	var findings kinds.Findings
 	for i, used := range x.used {
 		if !used {

@@ -18,6 +18,8 @@ import (
 
 	"github.com/kindsmith/kindsmith/kinds/crd"
 	"github.com/kindsmith/kindsmith/kinds/document"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
+	"github.com/kindsmith/kindsmith/tools/internal/parallel"
 )
 
 const (
@@ -46,16 +48,6 @@ type input struct {
 	err       error
 }
 
-// displayName returns a path relative to the working folder.
-func displayName(path string) string {
-	if cwd, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
-		if relative, err := filepath.Rel(cwd, path); err == nil {
-			return relative
-		}
-	}
-	return filepath.Clean(path)
-}
-
 // findInputs lists the files that the paths name, each once, in order.
 func findInputs(paths []string, config *Config) ([]*input, error) {
 	var inputs []*input
@@ -75,9 +67,9 @@ func findInputs(paths []string, config *Config) ([]*input, error) {
 		} else if info, err := os.Stat(path); err != nil {
 			errs = append(errs, err)
 		} else if info.IsDir() {
-			errs = append(errs, walkFolder(displayName(path), false, config, add))
+			errs = append(errs, walkFolder(manifest.DisplayName(path), false, config, add))
 		} else {
-			add(&input{name: displayName(path)})
+			add(&input{name: manifest.DisplayName(path)})
 		}
 	}
 	return inputs, errors.Join(errs...)
@@ -114,7 +106,7 @@ func scanInputs(ctx context.Context, inputs []*input, stdin io.Reader) error {
 	fragments := map[string]bool{}
 	var errs []error
 	const filesPerJob = 64
-	for scanned := range inOrder(ctx, slices.Chunk(inputs, filesPerJob), func(some []*input) {
+	for scanned := range parallel.InOrder(ctx, slices.Chunk(inputs, filesPerJob), func(some []*input) {
 		var scratch bytes.Buffer
 		for _, in := range some {
 			in.err = in.scan(stdin, &scratch, &room)

@@ -22,13 +22,13 @@ func parseRelease(text string) (*version.Version, error) {
 }
 
 // reached reports whether the run's Kubernetes release is at or past one from a lifecycle tag.
-func (c *checker) reached(milestone string) bool {
+func (c *Checker) reached(milestone string) bool {
 	release, _ := parseRelease(milestone) // an empty one is never reached
 	return release != nil && c.release.AtLeast(release)
 }
 
 // checkLifecycle reports a version that is deprecated, or is not served by the run's Kubernetes release.
-func (c *checker) checkLifecycle(entry *kinds.Entry, l kinds.Lifecycle, offByDefault bool) kinds.Findings {
+func (c *Checker) checkLifecycle(entry *kinds.Entry, l kinds.Lifecycle, offByDefault bool) kinds.Findings {
 	say := func(severity kinds.Severity, code kinds.Code, format string, args ...any) kinds.Findings {
 		finding := kinds.FindingAt(&entry.Root, "apiVersion", code, "%s %s %s", entry.APIVersion, entry.Kind, fmt.Sprintf(format, args...))
 		finding.Severity = severity

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/kinds"
@@ -27,6 +28,8 @@ const (
 	Core Authority = "core"
 	// Pinned is upstream's CRD at the pinned version, which a cluster may not run.
 	Pinned Authority = "pinned"
+	// Catalog is a JSON Schema that the user gave. It may be stricter than the cluster, so its findings are warnings.
+	Catalog Authority = "catalog"
 	// None is no schema at all.
 	None Authority = "none"
 )
@@ -58,8 +61,11 @@ type Result struct {
 	SkippedRules []kinds.FieldRule `json:"skippedRules,omitempty"`
 	// Encrypted counts the SOPS values that were set aside.
 	Encrypted int `json:"encrypted,omitempty"`
-	// SourceLines has the text of each line with a finding, unless it may hold a Secret's value.
-	SourceLines map[int]string `json:"-"`
+	// Audited is set by an audit.
+	Audited
+	// SourceLines has the text of each line with a finding, by the finding's
+	// place, unless it may hold a Secret's value.
+	SourceLines map[string]string `json:"-"`
 
 	// checked is set once a schema has been applied.
 	checked bool
@@ -73,7 +79,10 @@ func (r *Result) Object() string {
 // settle derives the status from the findings.
 func (r *Result) settle() {
 	switch {
-	case r.Findings.HasError() && r.Reason == "":
+	case slices.ContainsFunc(r.Findings, func(f kinds.Finding) bool {
+		// Having no schema may fail a run, and does not make the object invalid.
+		return f.Severity == kinds.Error && f.Message != r.Reason
+	}):
 		r.Status = Invalid
 	case r.checked:
 		r.Status = Valid
@@ -99,6 +108,9 @@ type Summary struct {
 	Ignored int `json:"ignored,omitempty"`
 	// Findings are about the run and not about any object.
 	Findings kinds.Findings `json:"findings,omitempty"`
+	// Units and Gaps are set by an audit.
+	Units []Unit `json:"kustomizations,omitempty"`
+	Gaps  []Gap  `json:"notChecked,omitempty"`
 
 	Errors      int                  `json:"-"`
 	Warnings    int                  `json:"-"`
@@ -116,7 +128,8 @@ func (c *Counts) add(status Status) {
 	}
 }
 
-func (s *Summary) add(r *Result) {
+// Add counts a result.
+func (s *Summary) Add(r *Result) {
 	if s.ByAuthority == nil {
 		s.ByAuthority = map[Authority]Counts{}
 	}

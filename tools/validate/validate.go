@@ -6,10 +6,10 @@ import (
 	"context"
 	"io"
 	"iter"
-	"runtime"
 
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
+	"github.com/kindsmith/kindsmith/tools/internal/parallel"
 )
 
 // Options are the settings of a run. The zero value checks against the pinned kinds.
@@ -45,7 +45,7 @@ func Paths(ctx context.Context, paths []string, options Options) (*Report, error
 // Stream is [Paths] for input of any size. It checks in parallel, and hands
 // each result to emit in input order.
 func Stream(ctx context.Context, paths []string, options Options, emit func(*Result) error) (Summary, error) {
-	ignores, err := newIgnores(&options.Config)
+	ignores, err := NewIgnores(&options.Config)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -58,26 +58,29 @@ func Stream(ctx context.Context, paths []string, options Options, emit func(*Res
 	if err := scanInputs(ctx, inputs, options.Stdin); err != nil {
 		return Summary{}, err
 	}
-	c, err := newChecker(inputs, &options)
+	c, err := NewChecker(options)
 	if err != nil {
 		return Summary{}, err
 	}
+	if crds := declaredIn(inputs); len(crds) > 0 {
+		c = c.With(crds...)
+	}
 	var summary Summary
-	for done := range inOrder(ctx, batches(inputs), c.checkBatch) {
+	for done := range parallel.InOrder(ctx, batches(inputs), c.checkBatch) {
 		if done.err != nil {
 			return summary, done.err
 		}
 		summary.PassedOver += done.passedOver
 		for i := range done.results {
 			result := &done.results[i]
-			summary.Ignored += ignores.apply(result)
-			summary.add(result)
+			summary.Ignored += ignores.Apply(result)
+			summary.Add(result)
 			if err := emit(result); err != nil {
 				return summary, err
 			}
 		}
 	}
-	summary.Findings = ignores.unused()
+	summary.Findings = ignores.Unused()
 	summary.Warnings += len(summary.Findings)
 	return summary, ctx.Err()
 }
@@ -112,46 +115,5 @@ func batches(inputs []*input) iter.Seq[*batch] {
 			}
 		}
 		yield(current)
-	}
-}
-
-// inOrder runs work on the jobs, a few at a time, and yields each when it and
-// all before it are done. No goroutine outlives the sequence.
-func inOrder[T any](ctx context.Context, jobs iter.Seq[T], work func(T)) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		// More workers than cores, since one may wait while another compiles a rule.
-		workers := 2 * runtime.GOMAXPROCS(0)
-		type task struct {
-			job  T
-			done chan struct{}
-		}
-		queue, pending := make(chan task, 8*workers), make(chan task, 8*workers)
-		for range workers {
-			go func() {
-				for t := range queue {
-					work(t.job)
-					close(t.done)
-				}
-			}()
-		}
-		go func() {
-			defer close(pending)
-			defer close(queue)
-			for job := range jobs {
-				if ctx.Err() != nil {
-					return
-				}
-				t := task{job, make(chan struct{})}
-				pending <- t
-				queue <- t
-			}
-		}()
-		defer cancel()
-		for t := range pending {
-			if <-t.done; ctx.Err() == nil && !yield(t.job) {
-				cancel()
-			}
-		}
 	}
 }

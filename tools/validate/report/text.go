@@ -29,11 +29,14 @@ func newTextWriter(out *bufio.Writer, style Style) *textWriter {
 	return &textWriter{out: out, Style: style, unchecked: map[string]int{}, refusingPins: map[string]bool{}}
 }
 
+var authorities = []validate.Authority{validate.Declared, validate.Core, validate.Pinned, validate.Catalog, validate.None}
+
 // The ANSI styles in use.
 const (
 	bold   = "1"
 	faint  = "2"
 	red    = "1;31"
+	green  = "1;32"
 	yellow = "1;33"
 )
 
@@ -71,7 +74,7 @@ func (w *textWriter) Add(r *validate.Result) error {
 		}
 	}
 	for _, f := range r.Findings {
-		w.finding(r.Object(), f, r.SourceLines[f.Line])
+		w.finding(r.Object(), f, r.SourceLines[f.Place()])
 	}
 	return w.err
 }
@@ -105,7 +108,7 @@ func (w *textWriter) Finish(summary validate.Summary) error {
 	}
 	total := summary.Valid + summary.Invalid + summary.Unchecked
 	w.line("%s", w.paint(bold, strings.TrimSuffix(count(total, "object")+": "+statuses(summary.Counts), ": ")))
-	for _, authority := range []validate.Authority{validate.Declared, validate.Core, validate.Pinned, validate.None} {
+	for _, authority := range authorities {
 		if counts, ok := summary.ByAuthority[authority]; ok {
 			w.line("  %-9s %s", authority, statuses(counts))
 		}

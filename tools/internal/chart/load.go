@@ -1,0 +1,129 @@
+// Package chart loads Helm charts and renders them with Helm's own engine,
+// as helm template does. It reads no cluster and opens no connection.
+package chart
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/ignore"
+
+	"github.com/kindsmith/kindsmith/tools/internal/fetch"
+	"github.com/kindsmith/kindsmith/tools/internal/tree"
+)
+
+// Chart serves one render, which changes it.
+type Chart struct{ *helm.Chart }
+
+// FromArchive loads a packaged chart.
+func FromArchive(data []byte) (Chart, error) {
+	loaded, err := loader.LoadArchive(bytes.NewReader(data))
+	return Chart{loaded}, err
+}
+
+// FromTree loads a chart's folder or archive. A dependency that a folder does
+// not hold comes from the tree if it is local, and else from the client.
+func FromTree(ctx context.Context, t *tree.Tree, dir string, client *fetch.Client) (Chart, error) {
+	return fromTree(ctx, t, path.Clean(dir), client, nil)
+}
+
+func fromTree(ctx context.Context, t *tree.Tree, dir string, client *fetch.Client, above []string) (Chart, error) {
+	switch file := t.File(dir); {
+	case file != nil:
+		return FromArchive(file.Text())
+	case !t.IsDir(dir):
+		return Chart{}, fmt.Errorf("%q %s", dir, t.Absence(dir))
+	case slices.Contains(above, dir):
+		return Chart{}, fmt.Errorf("%q depends on itself", dir)
+	}
+	files, err := readFolder(t.Sub(dir))
+	if err != nil {
+		return Chart{}, err
+	}
+	loaded, err := loader.LoadFiles(files)
+	if err != nil {
+		return Chart{}, err
+	}
+	wanted := loaded.Metadata.Dependencies
+	if loaded.Lock != nil {
+		wanted = loaded.Lock.Dependencies
+	}
+	for _, dependency := range wanted {
+		if slices.ContainsFunc(loaded.Dependencies(), func(held *helm.Chart) bool { return held.Name() == dependency.Name }) {
+			continue
+		}
+		var inner Chart
+		if local, ok := strings.CutPrefix(dependency.Repository, "file://"); ok {
+			inner, err = fromTree(ctx, t, path.Join(dir, local), client, append(above, dir))
+		} else {
+			inner, err = fetchDependency(ctx, client, dependency)
+		}
+		if err != nil {
+			return Chart{}, fmt.Errorf("its dependency %s: %w", dependency.Name, err)
+		}
+		loaded.AddDependency(inner.Chart)
+	}
+	return Chart{loaded}, nil
+}
+
+// ErrFetch is in the error about a dependency that could not be fetched.
+var ErrFetch = errors.New("cannot be fetched")
+
+func fetchDependency(ctx context.Context, client *fetch.Client, dependency *helm.Dependency) (Chart, error) {
+	if dependency.Repository == "" {
+		return Chart{}, errors.New("it is not in the charts folder, and names no repository")
+	}
+	fetched, err := client.Chart(ctx, fetch.Chart{Repository: dependency.Repository, Name: dependency.Name, Version: dependency.Version})
+	if err != nil {
+		return Chart{}, fmt.Errorf("%w: %w", ErrFetch, err)
+	}
+	return FromArchive(fetched.Data)
+}
+
+// readFolder reads what a .helmignore does not leave out.
+func readFolder(t *tree.Tree) (files []*archive.BufferedFile, err error) {
+	rules := ignore.Empty()
+	if file := t.File(ignore.HelmIgnore); file != nil {
+		if rules, err = ignore.Parse(bytes.NewReader(file.Text())); err != nil {
+			return nil, err
+		}
+	}
+	rules.AddDefaults()
+	var read func(dir string) error
+	read = func(dir string) error {
+		for _, name := range t.List(dir) {
+			switch file := t.File(name); {
+			case rules.Ignore(name, entryInfo{isDir: file == nil}):
+			case file == nil:
+				err = read(name)
+			default:
+				var text []byte
+				text, err = file.Read()
+				files = append(files, &archive.BufferedFile{Name: name, Data: bytes.TrimPrefix(text, []byte("\ufeff"))})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err = read(".")
+	return files, err
+}
+
+// entryInfo is all that Helm's ignore rules ask of a file.
+type entryInfo struct {
+	fs.FileInfo
+	isDir bool
+}
+
+func (e entryInfo) IsDir() bool { return e.isDir }

@@ -1,0 +1,43 @@
+package tree
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// maxUnpacked is the most that an archive may hold, as in Flux.
+const maxUnpacked = 100 << 20
+
+// Unpack reads the regular files of a tar.gz into memory.
+func Unpack(name string, archive []byte) (*Tree, error) {
+	unzipped, err := gzip.NewReader(bytes.NewReader(archive))
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]*File{}
+	for entries, room := tar.NewReader(unzipped), int64(maxUnpacked); ; {
+		header, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return New(files), nil
+		} else if err != nil {
+			return nil, err
+		}
+		const headerSize = 512
+		if room -= header.Size + headerSize; room < 0 {
+			return nil, errors.New("it holds more than 100 MiB")
+		}
+		if at := path.Clean(strings.TrimPrefix(header.Name, "/")); header.Typeflag == tar.TypeReg && fs.ValidPath(at) && at != "." {
+			text, err := io.ReadAll(entries)
+			if err != nil {
+				return nil, err
+			}
+			files[at] = Foreign(name+"/"+at, text)
+		}
+	}
+}
