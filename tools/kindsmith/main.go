@@ -28,7 +28,7 @@ func main() {
 	// This is never touched, so it takes no memory. It counts as live heap, which
 	// spaces collections out while little else is live. Raising GOGC would do
 	// that too, and multiply the memory of a large document.
-	headroom := make([]byte, 32<<20)
+	headroom := make([]byte, 8<<20)
 	status := run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	runtime.KeepAlive(headroom)
 	os.Exit(status)

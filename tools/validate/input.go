@@ -27,6 +27,8 @@ const (
 	// keptBytes is how much of the input stays in memory between the scan for
 	// CRDs and the check. The rest is read twice.
 	keptBytes = 16 << 20
+	// largestKept is the size of a file past which reading it again costs little beside checking it.
+	largestKept = 1 << 20
 )
 
 // input is one file, or standard input.
@@ -167,7 +169,7 @@ func (in *input) load(source io.Reader, head *bytes.Buffer, room *atomic.Int64) 
 		return errors.New(`the path "-" needs Options.Stdin`)
 	}
 	if size > 0 {
-		if room.Add(-size) < 0 {
+		if size > largestKept || room.Add(-size) < 0 {
 			return nil
 		}
 		source = io.LimitReader(source, size) // spares the read that finds the end
