@@ -85,6 +85,11 @@ sources:
       - github.com/backube/volsync/api/v1alpha1
     crds: [config/crd/bases]
 
+  - name: app
+    properties: true
+    packages:
+      - github.com/kindsmith/kindsmith/tools/app/api
+
 # The exceptions to the generic kind component.
 components:
   - {group: apps, kind: DaemonSet, prefix: k8s, reason: an application's daemonset has the plain name}

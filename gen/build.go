@@ -22,8 +22,9 @@ import (
 type generation struct {
 	config *config.Config
 	module *load.MainModule
-	// decisions is nil where none are kept.
+	// decisions and holds are nil where none are kept.
 	decisions *inventory.Decisions
+	holds     *inventory.Holds
 	// unused are the configuration's exceptions that had no effect.
 	unused kinds.Findings
 }
@@ -69,10 +70,15 @@ func (g *generation) buildModel() ([]*model.Source, error) {
 	}
 	if len(findings) == 0 {
 		var unused kinds.Findings
-		findings, unused = model.Project(sources, g.config, g.decisions != nil)
+		findings, unused = model.Project(ofKinds(sources), g.config, g.decisions != nil)
 		g.unused = append(g.unused, unused...)
 	}
 	return sources, findings.Err()
+}
+
+// ofKinds leaves out the sources of properties.
+func ofKinds(sources []*model.Source) []*model.Source {
+	return slices.DeleteFunc(slices.Clone(sources), func(s *model.Source) bool { return s.Properties })
 }
 
 // fail records a fault at a key of the source's entry, one for each line of the message.
@@ -106,6 +112,9 @@ func (b *sourceBuilder) join(program *load.Program) (_ *model.Source, key string
 	case b.Builtin:
 		source, err := native.Source(program, b.packages)
 		return source, "packages", err
+	case b.Properties:
+		source, err := native.Properties(program, b.packages)
+		return source, "packages", err
 	case len(b.packages) > 0:
 		source, err := custom.Join(b.tables, custom.DeclaredIn(b.packages))
 		return source, "packages", err
@@ -123,7 +132,7 @@ func (b *sourceBuilder) join(program *load.Program) (_ *model.Source, key string
 
 // build returns nil if it records a fault.
 func (b *sourceBuilder) build(program *load.Program, deriver *custom.Deriver) *model.Source {
-	if !b.Builtin && !b.HasCRDs() {
+	if !b.Builtin && !b.Properties && !b.HasCRDs() {
 		b.derive(deriver)
 	}
 	if len(b.findings) > 0 {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -51,10 +52,10 @@ func Generate(configFile string) (*Output, error) {
 		return nil, err
 	}
 	out := &Output{generation: g}
-	for _, source := range sources {
+	for _, source := range ofKinds(sources) {
 		out.Sources = append(out.Sources, source.Tables())
 	}
-	out.Pending = append(g.unused.Sorted(), g.decisions.Check(out.Sources...)...)
+	out.Pending = slices.Concat(g.unused.Sorted(), g.decisions.Check(out.Sources...), g.holds.Check(out.Sources...))
 	if out.files, err = g.render(sources, out.Sources); err != nil {
 		return nil, err
 	}
@@ -70,14 +71,22 @@ func newGeneration(configFile string) (g *generation, err error) {
 	if g.module, err = load.FindMainModule(g.config.Dir); err != nil || g.config.Inventory == "" {
 		return g, err
 	}
-	file := filepath.Join(g.config.Dir, g.config.Inventory, inventory.DecisionsFile)
-	data, err := os.ReadFile(file)
-	if errors.Is(err, os.ErrNotExist) {
-		return g, nil
-	} else if err == nil {
-		g.decisions, err = inventory.ReadDecisions(file, data)
+	dir := filepath.Join(g.config.Dir, g.config.Inventory)
+	if g.decisions, err = readOptional(filepath.Join(dir, inventory.DecisionsFile), inventory.ReadDecisions); err == nil {
+		g.holds, err = readOptional(filepath.Join(dir, inventory.HoldsFile), inventory.ReadHolds)
 	}
 	return g, err
+}
+
+// readOptional returns nil for a file that does not exist.
+func readOptional[T any](file string, read func(string, []byte) (*T, error)) (*T, error) {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return read(file, data)
 }
 
 // folders are those that hold generated files.
@@ -107,13 +116,13 @@ func (g *generation) render(sources []*model.Source, tables []*kinds.Source) (ma
 			}
 		})
 	}
-	for i, source := range sources {
+	for _, source := range sources {
 		add(c.Output, func() (map[string][]byte, error) { return emit.Source(source, importPath) })
 		add("", func() (map[string][]byte, error) {
-			return map[string][]byte{g.modelFile(source.Name): inventory.Model(tables[i])}, nil
+			return map[string][]byte{g.modelFile(source.Name): inventory.Model(source.Tables())}, nil
 		})
 	}
-	add(c.Output, func() (map[string][]byte, error) { return emit.Catalog(sources, importPath) })
+	add(c.Output, func() (map[string][]byte, error) { return emit.Catalog(ofKinds(sources), importPath) })
 	if c.Inventory != "" {
 		add(c.Inventory, func() (map[string][]byte, error) { return inventory.Files(inventory.Rows(g.decisions, tables...)), nil })
 	}

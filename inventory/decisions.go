@@ -10,7 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds/document"
 )
 
-// DecisionsFile is the one hand-written file of an inventory folder. It is optional.
+// DecisionsFile says which kinds are components. It is hand-written, and optional.
 const DecisionsFile = "decisions.yaml"
 
 // Status is the decision about a kind.

@@ -19,13 +19,18 @@ type Verdict struct {
 	stored *document.Node
 }
 
+// Decode reads the checked value, with its defaults, into a Go value.
+func (v Verdict) Decode(into any) error { return unmarshal(v.stored, into) }
+
 // CheckNode checks one parsed object against the kind.
 func (k *Kind) CheckNode(root *document.Node) Verdict { return k.check(newWalker(root), root) }
 
 func (k *Kind) check(w *walker, root *document.Node) Verdict {
 	w.secret = k.isSecret()
 	stored := root
-	if w.checkIdentity(root, k) {
+	if k.Scope == "" {
+		stored = w.visit(root, k.Root().slot)
+	} else if w.checkIdentity(root, k) {
 		stored = w.resource(root, k)
 	}
 	return Verdict{Findings: w.findings.Sorted(), Skipped: w.skipped, stored: stored}

@@ -44,7 +44,18 @@ func (k *Kind) projectValues(name, namespace string, properties map[string]any, 
 	if err != nil {
 		return tree, Findings{NewFinding(CodeWrongType, "", document.Position{}, "the properties are not JSON values: %v", err)}
 	}
-	fields, findings := k.projectFields(name, &tree)
+	root, findings := k.Project(name, namespace, &tree)
+	for _, finding := range check(&root) {
+		finding.Path = k.propertyPath(finding.Path)
+		findings = append(findings, finding)
+	}
+	return root, findings
+}
+
+// Project returns the object that a kind component's properties describe,
+// unchecked, with the positions that they have. The findings are about the keys that are no properties.
+func (k *Kind) Project(name, namespace string, properties *document.Node) (document.Node, Findings) {
+	fields, findings := k.projectFields(name, properties)
 	metadata := document.NewObject(document.NewString(name).As("name"))
 	if k.Scope == Namespaced && namespace != "" {
 		metadata = metadata.With(document.NewString(namespace).As("namespace"))
@@ -54,11 +65,9 @@ func (k *Kind) projectValues(name, namespace string, properties map[string]any, 
 	case k.Projection.OwnFields || spec == nil:
 		root.Children = append(root.Children, fields...)
 	case len(fields) > 0 || spec.Required:
-		root.Children = append(root.Children, document.NewObject(fields...).As("spec"))
-	}
-	for _, finding := range check(&root) {
-		finding.Path = k.propertyPath(finding.Path)
-		findings = append(findings, finding)
+		body := document.NewObject(fields...).As("spec")
+		body.At, body.KeyAt = properties.At, properties.KeyAt
+		root.Children = append(root.Children, body)
 	}
 	return root, findings
 }

@@ -52,7 +52,7 @@ func (k *Kind) places() iter.Seq[place] {
 			open = append(open, s)
 			defer func() { open = open[:len(open)-1] }()
 			for _, field := range s.fields {
-				ignored := field.Unchecked || p.path == "" && (isIdentity(field.Name) || field.Name == "status" && k.DropsStatus)
+				ignored := field.Unchecked || p.path == "" && k.Scope != "" && (isIdentity(field.Name) || field.Name == "status" && k.DropsStatus)
 				if !ignored && !visit(place{field, joinPath(p.path, field.Name), s}) {
 					return false
 				}

@@ -17,10 +17,16 @@ type Field struct {
 	Row, Type *Schema
 
 	slot *slot
+	// isObject is set for the top of a kind.
+	isObject bool
 }
 
 // Root returns the top of the kind's schema.
-func (k *Kind) Root() Field { return newField("", &slot{Schema: &k.Schema, shape: k.shape()}) }
+func (k *Kind) Root() Field {
+	root := newField("", &slot{Schema: &k.Schema, shape: k.shape()})
+	root.isObject = k.Scope != ""
+	return root
+}
 
 func newField(path string, at *slot) Field {
 	return Field{Path: path, Row: at.Schema, Type: at.shape.link().Schema, slot: at}
@@ -29,7 +35,7 @@ func newField(path string, at *slot) Field {
 // Fields returns an object's fields by name. A whole object's include apiVersion, kind and metadata.
 func (f Field) Fields() []Field {
 	var out []Field
-	whole := f.Path == "" || f.Type.Embedded
+	whole := f.isObject || f.Type.Embedded
 	if whole {
 		text, metadata := &shape{Schema: &Schema{Type: String}}, objectMetaSlot().shape
 		for name, s := range map[string]*shape{"apiVersion": text, "kind": text, "metadata": metadata} {

@@ -28,6 +28,12 @@ func UnmarshalConfig(data []byte, into any) (*document.Node, Findings) {
 	return root, findings.Sorted()
 }
 
+// PropertiesOf derives a table of properties from a plain Go type that is not
+// recursive. A field whose json tag lacks omitempty is required.
+func PropertiesOf(t reflect.Type) *Kind {
+	return &Kind{Kind: t.Name(), Origin: FromTags, Schema: schemaOfGoType(t), Table: new(Table)}
+}
+
 // FindingAt returns an error about the value at a path of a document.
 func FindingAt(root *document.Node, path string, code Code, format string, args ...any) Finding {
 	return NewFinding(code, path, positionOf(root, path), format, args...)
@@ -80,6 +86,8 @@ func schemaOfGoType(t reflect.Type) Schema {
 		return Schema{Type: String}
 	case kind == reflect.Bool:
 		return Schema{Type: Boolean}
+	case kind == reflect.Float32 || kind == reflect.Float64:
+		return Schema{Type: Number}
 	default:
 		return Schema{Type: Integer}
 	}
@@ -89,6 +97,9 @@ func schemaOfStruct(t reflect.Type) Schema {
 	out := Schema{Type: Object}
 	for field := range t.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" && field.Anonymous {
+			out.Fields = append(out.Fields, schemaOfGoType(field.Type).Fields...)
+		}
 		if name == "" || name == "-" {
 			continue
 		}

@@ -33,12 +33,13 @@ const (
 )
 
 // Kind describes one served version of one kind. It names no upstream Go
-// type; [Typed] adds that.
+// type; [Typed] adds that. One without a Scope describes plain properties,
+// which have no identity; its Group then says what they belong to.
 type Kind struct {
 	Group   string `json:"group,omitempty"`
 	Version string `json:"version"`
 	Kind    string `json:"kind"`
-	Scope   Scope  `json:"scope"`
+	Scope   Scope  `json:"scope,omitempty"`
 	// Preferred marks the version that the plain Go names serve.
 	Preferred bool   `json:"preferred,omitempty"`
 	Origin    Origin `json:"origin"`

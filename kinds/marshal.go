@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -59,8 +60,11 @@ func (c *Catalog) clean(object runtime.Object) (*document.Node, error) {
 	return new(withoutNoise(&root, s).Sorted()), nil
 }
 
+// Tidy returns an object that was marshalled from Go types without what those write for an unset field.
+func (k *Kind) Tidy(root *document.Node) document.Node { return *withoutNoise(root, k.shape()) }
+
 // withoutNoise drops what Go writes for an unset field and the API server
-// would not miss: a null, a blank status and empty metadata.
+// would not miss: a null, a blank status, empty metadata and a built-in kind's empty struct.
 func withoutNoise(v *document.Node, s *shape) *document.Node {
 	out := rebuilt{from: v}
 	for i := range v.Children {
@@ -72,7 +76,7 @@ func withoutNoise(v *document.Node, s *shape) *document.Node {
 			child = withoutNoise(child, at.shape)
 			optional := at.isStruct() && !at.Required && at.fallback == nil && at.shape.Type == Object
 			if at.Name != "" && child.Kind == document.Null && (!at.Nullable || at.fallback == nil && !at.Required) ||
-				optional && (at.Name == "status" && isBlank(child) || at.Name == "metadata" && child.IsZero()) {
+				optional && (at.Name == "status" && isBlank(child) || (at.Name == "metadata" || at.shape.native && !strings.HasSuffix(at.Name, "elector")) && child.IsZero()) {
 				child = nil
 			}
 		}

@@ -194,6 +194,27 @@ func (n Node) With(member Node) Node {
 	return n
 }
 
+// Update returns a copy of an object in which change has replaced the value
+// under keys. It is given an empty object where there is none.
+func (n Node) Update(keys []string, change func(Node) Node) Node {
+	if len(keys) == 0 {
+		return change(n).As(n.Key)
+	}
+	child := n.Get(keys[0])
+	if child == nil || child.Kind == Null {
+		child = new(NewObject().As(keys[0]))
+	}
+	if n.Kind != Object {
+		return n
+	}
+	return n.With(child.Update(keys[1:], change))
+}
+
+// Set returns a copy of an object with a value under keys.
+func (n Node) Set(value Node, keys ...string) Node {
+	return n.Update(keys, func(Node) Node { return value })
+}
+
 // Without returns a copy of an object that lacks the given keys.
 func (n Node) Without(keys ...string) Node {
 	n.Children = slices.DeleteFunc(slices.Clone(n.Children), func(m Node) bool { return slices.Contains(keys, m.Key) })

@@ -80,6 +80,9 @@ func Dir(ctx context.Context, dir string, options Options) (*Report, error) {
 	}
 	defer root.Close()
 	a := &audit{Options: &options, ctx: ctx, fetcher: &fetch.Client{Dir: options.CacheDir, Online: options.Fetch}, progress: progress{report: options.Progress}}
+	if options.Policy != nil {
+		a.fetcher.Allow = options.Policy.CheckHost
+	}
 	if a.repository, err = tree.Open(root, manifest.DisplayName(dir)); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 	"github.com/kindsmith/kindsmith/tools/internal/parallel"
+	"github.com/kindsmith/kindsmith/tools/policy"
 	"github.com/kindsmith/kindsmith/tools/validate"
 )
 
@@ -77,7 +78,7 @@ func (c *cluster) checkSchema(o *object) {
 		r.Findings[i] = o.place(o.asApplied(f))
 		if f.Message == r.Reason {
 			r.Reason = r.Findings[i].Message
-		} else if r.Authority == validate.Pinned && f.Severity == kinds.Error {
+		} else if r.Authority == validate.Pinned && f.Severity == kinds.Error && !policy.Refuses(f.Code) {
 			r.Findings[i].Message += fmt.Sprintf("; held to %s: if your cluster's CRD differs, give it with --crds, or ignore this in %s", r.Schema, validate.ConfigName)
 		}
 	}

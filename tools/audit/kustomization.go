@@ -111,6 +111,8 @@ func (u *unit) open(at string) *content {
 func (u *unit) giveUp(at string, err error) {
 	if reason, ok := errors.AsType[unreadable](err); ok {
 		u.leaveUnread(string(reason))
+	} else if refusal, ok := errors.AsType[kinds.Finding](err); ok {
+		u.fail(refusal.Code, at, "%v", err)
 	} else if errors.Is(err, fetch.ErrNotFound) {
 		u.fail(CodeReference, at, "%v", err)
 	} else {

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -84,7 +83,7 @@ func (c *cluster) loadChart(u *unit) (loaded chart.Chart, ok bool) {
 		if folders := got.tree.List("."); template == nil && len(folders) == 1 && got.tree.IsDir(folders[0]) {
 			dir = folders[0]
 		}
-		if loaded, err = chart.FromTree(c.ctx, got.tree, dir, c.fetcher); err != nil && got.partial != "" {
+		if loaded, err = chart.Load(c.ctx, chart.In(got.tree), dir, c.fetcher); err != nil && got.partial != "" {
 			err = unreadable(got.partial)
 		}
 	}
@@ -126,13 +125,9 @@ func (c *cluster) fetchChart(u *unit, template *document.Node) ([]byte, error) {
 
 // releaseIdentity is the name and the namespace that helm-controller gives a release.
 func releaseIdentity(u *unit) (name, namespace string) {
-	const longest, hashed = 53, 12
 	target := u.spec().GetString("targetNamespace")
 	name = cmp.Or(u.spec().GetString("releaseName"), strings.TrimPrefix(target+"-"+u.definition.name, "-"))
-	if len(name) > longest {
-		name = fmt.Sprintf("%s-%x", name[:longest-hashed-1], sha256.Sum256([]byte(name)))[:longest]
-	}
-	return name, cmp.Or(target, u.definition.namespace)
+	return chart.ReleaseName(name), cmp.Or(target, u.definition.namespace)
 }
 
 func (c *cluster) render(u *unit) {

@@ -11,13 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindsmith/kindsmith/tools/audit"
-	"github.com/kindsmith/kindsmith/tools/validate"
 	"github.com/kindsmith/kindsmith/tools/validate/report"
 )
 
 type auditFlags struct {
 	validateFlags
-	options      audit.Options
+	audit        audit.Options
 	variables    []string
 	print, graph bool
 }
@@ -34,10 +33,10 @@ func auditCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.options.Entries, "entry", nil, "the `PATH` in DIR that a cluster is bootstrapped with; may be repeated (default those found)")
+	flags.StringArrayVar(&f.audit.Entries, "entry", nil, "the `PATH` in DIR that a cluster is bootstrapped with; may be repeated (default those found)")
 	flags.StringArrayVar(&f.variables, "var", nil, "a `NAME=VALUE` to substitute in every Kustomization; may be repeated")
-	flags.BoolVar(&f.options.Fetch, "fetch", false, "download charts and OCI artifacts into the cache")
-	flags.StringVar(&f.options.CacheDir, "cache", "", "the cache's `DIR` (default kindsmith in the user's cache folder)")
+	flags.BoolVar(&f.audit.Fetch, "fetch", false, "download charts and OCI artifacts into the cache")
+	flags.StringVar(&f.audit.CacheDir, "cache", "", "the cache's `DIR` (default kindsmith in the user's cache folder)")
 	flags.BoolVar(&f.print, "print", false, "print the built objects, and the report on standard error")
 	flags.BoolVar(&f.graph, "graph", false, "print the dependency graph as Mermaid, and the report on standard error")
 	cmd.MarkFlagsMutuallyExclusive("print", "graph")
@@ -63,8 +62,8 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	silenceLibraries()
-	result, err := audit.Dir(cmd.Context(), args[0], f.options)
-	if f.options.Progress != nil {
+	result, err := audit.Dir(cmd.Context(), args[0], f.audit)
+	if f.audit.Progress != nil {
 		fmt.Fprint(cmd.ErrOrStderr(), clearLine)
 	}
 	switch {
@@ -84,19 +83,19 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 const clearLine = "\r\x1b[K"
 
 func (f *auditFlags) fillOptions(cmd *cobra.Command, dir string, style report.Style) error {
-	f.options.Variables = map[string]string{}
+	f.audit.Variables = map[string]string{}
 	for _, assignment := range f.variables {
 		name, value, ok := strings.Cut(assignment, "=")
 		if !ok {
 			return fmt.Errorf("--var takes NAME=VALUE, not %q", assignment)
 		}
-		f.options.Variables[name] = value
+		f.audit.Variables[name] = value
 	}
 	if terminal := cmd.ErrOrStderr(); isTerminal(terminal) {
-		f.options.Progress = func(done, total int) { fmt.Fprintf(terminal, "%sbuilt %d of %d", clearLine, done, total) }
+		f.audit.Progress = func(done, total int) { fmt.Fprintf(terminal, "%sbuilt %d of %d", clearLine, done, total) }
 	}
-	config, err := f.config(cmd, dir)
-	f.options.Options = validate.Options{Config: config, SourceLines: style.SourceLines}
+	var err error
+	f.audit.Options, err = f.options(cmd, dir, style)
 	return err
 }
 

@@ -12,14 +12,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/kindsmith/kindsmith/tools/policy"
 	"github.com/kindsmith/kindsmith/tools/validate"
 	"github.com/kindsmith/kindsmith/tools/validate/report"
 )
 
 type validateFlags struct {
 	validate.Config
-	configFile, output, colour string
-	verbose                    bool
+	configFile, policyFile, output, colour string
+	verbose                                bool
 }
 
 func validateCommand() *cobra.Command {
@@ -41,6 +42,7 @@ func (f *validateFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.CRDs, "crds", nil, "a `PATH` of CRDs that outrank the pinned ones; may be repeated")
 	flags.StringVar(&f.Catalog, "catalog", "", "a `DIR` of JSON Schemas that advise on kinds with no other schema")
+	flags.StringVar(&f.policyFile, "policy", "", "an environment policy's `FILE`, to hold every object to")
 	flags.BoolVar(&f.FailUnchecked, "fail-unchecked", false, "fail on an object that has no schema")
 	flags.StringVar(&f.KubernetesVersion, "kubernetes-version", "", "the `RELEASE` that decides which built-in versions are served (default the pinned one)")
 	flags.StringVar(&f.configFile, "config", "", "the settings `FILE` (default the nearest "+validate.ConfigName+")")
@@ -62,11 +64,11 @@ func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	config, err := f.config(cmd, ".")
+	options, err := f.options(cmd, ".", style)
 	if err != nil {
 		return err
 	}
-	summary, err := validate.Stream(cmd.Context(), paths, validate.Options{Config: config, Stdin: cmd.InOrStdin(), SourceLines: style.SourceLines}, writer.Add)
+	summary, err := validate.Stream(cmd.Context(), paths, options, writer.Add)
 	if err != nil {
 		return err
 	}
@@ -74,6 +76,14 @@ func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	return errFindings
+}
+
+func (f *validateFlags) options(cmd *cobra.Command, dir string, style report.Style) (options validate.Options, err error) {
+	options.Stdin, options.SourceLines = cmd.InOrStdin(), style.SourceLines
+	if options.Config, err = f.config(cmd, dir); err == nil && f.policyFile != "" {
+		options.Policy, err = policy.Read(f.policyFile)
+	}
+	return options, err
 }
 
 // config lays the flags over the settings file.

@@ -12,6 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/internal/manifest"
+	"github.com/kindsmith/kindsmith/tools/policy"
 )
 
 // Checker gives the verdict on objects that are already parsed. It is safe for concurrent use.
@@ -26,6 +27,11 @@ type Checker struct {
 
 // NewChecker returns a checker of the options' CRDs and sources, and of the pinned kinds.
 func NewChecker(options Options) (c *Checker, err error) {
+	if options.Policy != nil {
+		if err := options.Policy.Validate(); err != nil {
+			return nil, err
+		}
+	}
 	c = &Checker{options: &options}
 	if c.declared, err = readDeclarations(options.CRDs); err != nil {
 		return nil, err
@@ -104,9 +110,25 @@ func (c *Checker) Check(file string, entry *kinds.Entry) Result {
 		r.Authority, r.Schema = c.authority(k)
 		r.Findings = append(append(r.Findings, verdict.Findings...), c.checkLifecycle(entry, k.Lifecycle, k.Builtin() && k.Stage() != "stable")...)
 	}
+	if r.APIVersion != "" && r.Kind != "" {
+		c.checkBeyondTheServer(&r, &entry.Root)
+	}
 	r.Findings = r.Findings.InFile(file).Sorted()
 	r.settle()
 	return r
+}
+
+// checkBeyondTheServer adds what the operator would break on, as warnings, and what the policy refuses.
+func (c *Checker) checkBeyondTheServer(r *Result, root *document.Node) {
+	if !r.Findings.HasError() {
+		for _, finding := range policy.Operator(root) {
+			finding.Severity = kinds.Warning
+			r.Findings = append(r.Findings, finding)
+		}
+	}
+	if c.options.Policy != nil {
+		r.Findings = append(r.Findings, c.options.Policy.Check(root, c.catalog)...)
+	}
 }
 
 func (c *Checker) authority(k *kinds.Kind) (_ Authority, schema string) {

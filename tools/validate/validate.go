@@ -10,6 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/internal/parallel"
+	"github.com/kindsmith/kindsmith/tools/policy"
 )
 
 // Options are the settings of a run. The zero value checks against the pinned kinds.
@@ -18,6 +19,8 @@ type Options struct {
 	Sources []*kinds.Source
 	// Config holds the settings that a .kindsmith.yaml has too.
 	Config
+	// Policy, if set, holds every object too.
+	Policy *policy.Policy
 	// Stdin is what the path "-" reads.
 	Stdin io.Reader
 	// SourceLines asks for [Result.SourceLines].

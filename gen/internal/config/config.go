@@ -38,6 +38,8 @@ type Source struct {
 	Packages []string `json:"packages,omitempty"`
 	// Builtin takes the schemas from the comment tags of Kubernetes' own types.
 	Builtin bool `json:"builtin,omitempty"`
+	// Properties makes tables of the packages' marked property types, and no kinds.
+	Properties bool `json:"properties,omitempty"`
 	// CRDs are files, folders or globs inside the packages' module.
 	CRDs []string `json:"crds,omitempty"`
 	// CRDFiles are files, folders or globs from the configuration's folder.
@@ -146,6 +148,9 @@ func (c *Config) check() kinds.Findings {
 		seen[source.Name] = true
 		if len(source.Packages) == 0 && (len(source.CRDFiles) == 0 || len(source.CRDs) > 0 || source.Builtin) {
 			fail(at, "needs packages, or crdFiles alone")
+		}
+		if source.Properties && (source.Builtin || source.HasCRDs()) {
+			fail(at+".properties", "a source of properties has only packages")
 		}
 		if source.Builtin && source.HasCRDs() {
 			fail(at+".crds", "a builtin source has no CRDs; remove one of the two keys")

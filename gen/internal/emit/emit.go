@@ -103,7 +103,9 @@ func origin(pkg *model.GoPackage) string { return "the CRDs of " + pkg.APIVersio
 func Source(source *model.Source, importPath string) (map[string][]byte, error) {
 	e := &emitter{importPath: importPath, files: map[string]*jen.File{}}
 	e.tables(source)
-	e.typed(source)
+	if !source.Properties {
+		e.typed(source)
+	}
 	for _, pkg := range source.Packages {
 		e.goTypes(pkg)
 	}

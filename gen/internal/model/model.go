@@ -19,6 +19,8 @@ type Source struct {
 	// Types are the named types that the kinds refer to, sorted by name.
 	Types  []kinds.Schema
 	Absent []kinds.AbsentKind
+	// Properties is set if the tables are of property types. They are in no catalog and no inventory.
+	Properties bool
 	// Packages are the Go types to generate, for a source that has only CRDs.
 	Packages []*GoPackage
 }

@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,20 +32,51 @@ func FromArchive(data []byte) (Chart, error) {
 	return Chart{loaded}, err
 }
 
-// FromTree loads a chart's folder or archive. A dependency that a folder does
-// not hold comes from the tree if it is local, and else from the client.
-func FromTree(ctx context.Context, t *tree.Tree, dir string, client *fetch.Client) (Chart, error) {
-	return fromTree(ctx, t, path.Clean(dir), client, nil)
+// Finder returns the tree that holds a path, and the path in it.
+type Finder func(name string) (_ *tree.Tree, at string, _ error)
+
+// In finds every path in one tree.
+func In(t *tree.Tree) Finder {
+	return func(name string) (*tree.Tree, string, error) { return t, name, nil }
 }
 
-func fromTree(ctx context.Context, t *tree.Tree, dir string, client *fetch.Client, above []string) (Chart, error) {
+// OnDisk finds a folder or an archive by its path from a folder.
+func OnDisk(base string) Finder {
+	return func(name string) (*tree.Tree, string, error) {
+		if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+			name = filepath.Join(base, name)
+		}
+		if info, err := os.Stat(name); err != nil || !info.IsDir() {
+			data, err := os.ReadFile(name)
+			return tree.New(map[string]*tree.File{"chart": tree.Foreign(name, data)}), "chart", err
+		}
+		root, err := os.OpenRoot(name)
+		if err != nil {
+			return nil, "", err
+		}
+		t, err := tree.Open(root, name) // the root is closed when the tree is let go
+		return t, ".", err
+	}
+}
+
+// Load loads a chart's folder or archive. A dependency that a folder does not
+// hold is found as the chart is if it is local, and else fetched.
+func Load(ctx context.Context, find Finder, name string, client *fetch.Client) (Chart, error) {
+	return load(ctx, find, path.Clean(name), client, nil)
+}
+
+func load(ctx context.Context, find Finder, name string, client *fetch.Client, above []string) (Chart, error) {
+	t, dir, err := find(name)
+	if err != nil {
+		return Chart{}, err
+	}
 	switch file := t.File(dir); {
 	case file != nil:
 		return FromArchive(file.Text())
 	case !t.IsDir(dir):
 		return Chart{}, fmt.Errorf("%q %s", dir, t.Absence(dir))
-	case slices.Contains(above, dir):
-		return Chart{}, fmt.Errorf("%q depends on itself", dir)
+	case slices.Contains(above, name):
+		return Chart{}, fmt.Errorf("%q depends on itself", name)
 	}
 	files, err := readFolder(t.Sub(dir))
 	if err != nil {
@@ -63,7 +96,7 @@ func fromTree(ctx context.Context, t *tree.Tree, dir string, client *fetch.Clien
 		}
 		var inner Chart
 		if local, ok := strings.CutPrefix(dependency.Repository, "file://"); ok {
-			inner, err = fromTree(ctx, t, path.Join(dir, local), client, append(above, dir))
+			inner, err = load(ctx, find, path.Join(name, local), client, append(above, name))
 		} else {
 			inner, err = fetchDependency(ctx, client, dependency)
 		}

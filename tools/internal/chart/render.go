@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -149,3 +150,15 @@ func checkValues(c *helm.Chart, root *document.Node, prefix string) (findings ki
 	}
 	return findings
 }
+
+// ReleaseName shortens a name past Helm's limit as helm-controller does.
+func ReleaseName(name string) string {
+	const longest, hashed = 53, 12
+	if len(name) <= longest {
+		return name
+	}
+	return fmt.Sprintf("%s-%x", name[:longest-hashed-1], sha256.Sum256([]byte(name)))[:longest]
+}
+
+// CheckReleaseName returns what Helm has against a name.
+func CheckReleaseName(name string) error { return chartutil.ValidateReleaseName(name) }

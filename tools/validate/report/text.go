@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/tools/policy"
 	"github.com/kindsmith/kindsmith/tools/validate"
 )
 
@@ -59,7 +60,7 @@ func (w *textWriter) tally(r *validate.Result) {
 	if r.Status == validate.Unchecked {
 		w.unchecked[r.Reason]++
 	}
-	if r.Status == validate.Invalid && r.Authority == validate.Pinned {
+	if r.Authority == validate.Pinned && slices.ContainsFunc(r.Findings, func(f kinds.Finding) bool { return f.Severity == kinds.Error && !policy.Refuses(f.Code) }) {
 		w.refusingPins[r.Schema] = true
 	}
 }
