@@ -29,7 +29,9 @@ func committed(t *testing.T) (sources []*kinds.Source) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		sources = append(sources, source)
+		if source.Kinds[0].Describe().Scope != "" { // else it holds properties, which are no kinds
+			sources = append(sources, source)
+		}
 	}
 	if len(sources) == 0 {
 		t.Fatal("there is no model")
@@ -62,5 +64,18 @@ func TestRecordedVersionsAreThoseOfGoMod(t *testing.T) {
 				t.Errorf("%s was generated at %s, and go.mod has %q; run: go run ./tools/kindgen", module.Path, module.Version, required[module.Path])
 			}
 		}
+	}
+}
+
+func TestEveryFieldThatAPolicyCouldHoldIsDecided(t *testing.T) {
+	holds, err := inventory.ReadHolds("inventory/"+inventory.HoldsFile, read(t, inventory.HoldsFile))
+	if err == nil {
+		err = holds.Check(committed(t)...).Err()
+	}
+	if err != nil {
+		t.Errorf("\n%v", err)
+	}
+	if none, err := inventory.ReadHolds("empty.yaml", []byte("{}")); err != nil || !none.Check(committed(t)...).HasError() {
+		t.Errorf("a file that decides nothing passes: %v", err)
 	}
 }

@@ -86,10 +86,8 @@ spec:
       volumes:
       - emptyDir: {}
         name: tmp
-  updateStrategy: {}
   volumeClaimTemplates:
-  - spec:
-      resources: {}
+  - {}
 ---
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
@@ -117,7 +115,6 @@ apiVersion: v1
 kind: Namespace
 metadata:
   name: "n"
-spec: {}
 status:
   phase: Active
 `, string(text)); diff != "" || err != nil {

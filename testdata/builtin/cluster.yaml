@@ -163,3 +163,18 @@ reason: Started
 type: Normal
 reportingController: example.com/shop
 reportingInstance: shop-0
+---
+apiVersion: certificates.k8s.io/v1
+kind: ClusterTrustBundle
+metadata: {name: example}
+spec:
+  trustBundle: |
+    -----BEGIN CERTIFICATE-----
+    MIIBOjCB7aADAgECAhRrozq25YoHn7WXmpsERctSvSQR2zAFBgMrZXAwEjEQMA4G
+    A1UEAwwHZXhhbXBsZTAgFw0yNzAxMDQxMjM5MDdaGA8yMTI2MTIxMTEyMzkwN1ow
+    EjEQMA4GA1UEAwwHZXhhbXBsZTAqMAUGAytlcAMhABnuaKzAcIEx8lfYv0CWt5sa
+    qpbic5xbrot9WmSdJASlo1MwUTAdBgNVHQ4EFgQUa3mzO5dTnuJOuSZ+lOocnmeU
+    hwUwHwYDVR0jBBgwFoAUa3mzO5dTnuJOuSZ+lOocnmeUhwUwDwYDVR0TAQH/BAUw
+    AwEB/zAFBgMrZXADQQDGnz21gTq34KXloakt5ffzbp6GwR3O05Lnci388sxy0Rfn
+    50p6mC21f117f9/VnZdTF8LrF0NJOEG/wvHvSZoC
+    -----END CERTIFICATE-----

@@ -21,7 +21,7 @@ func (e *Explanation) WriteText(w io.Writer) error {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	row("Kind:", fmt.Sprintf("%s %s (%s)", e.APIVersion, e.Kind, e.Scope))
+	row("Kind:", strings.TrimSuffix(fmt.Sprintf("%s %s (%s)", e.APIVersion, e.Kind, e.Scope), " ()"))
 	if e.Schema != "" {
 		row("Schema:", e.Schema)
 	}

@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/tools/app/builtin"
 	"github.com/kindsmith/kindsmith/tools/explain"
 	"github.com/kindsmith/kindsmith/tools/schemas"
 	"github.com/kindsmith/kindsmith/tools/validate"
@@ -39,14 +41,14 @@ func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "explain [flags] KIND[.path]",
 		Short:   "Show a field's type, default, limits, rules and fidelity spots",
-		Example: "  kindsmith explain HelmRelease.spec.chartRef\n  kindsmith explain deployment.spec.template.spec.containers.ports",
+		Example: "  kindsmith explain HelmRelease.spec.chartRef\n  kindsmith explain deployment.spec.template.spec.containers.ports\n  kindsmith explain trait/scaler",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			catalog, err := from.catalog()
 			if err != nil {
 				return err
 			}
-			explanation, err := explain.Query(catalog, args[0], apiVersion)
+			explanation, err := explainKindOrElement(catalog, args[0], apiVersion)
 			if err != nil {
 				return err
 			}
@@ -66,6 +68,18 @@ func explainCommand() *cobra.Command {
 	return cmd
 }
 
+// explainKindOrElement takes a bare name for a kind's, unless only a type of an application has it.
+func explainKindOrElement(catalog *kinds.Catalog, query, apiVersion string) (*explain.Explanation, error) {
+	name, _, _ := strings.Cut(query, ".")
+	if _, err := explain.Find(catalog, name, apiVersion); err != nil && apiVersion == "" {
+		registry := builtin.Registry()
+		if _, err := explain.Element(registry, name); err == nil || strings.Contains(name, "/") {
+			return explain.Element(registry, query)
+		}
+	}
+	return explain.Query(catalog, query, apiVersion)
+}
+
 func schemasCommand() *cobra.Command {
 	var from catalogFlags
 	var dir string
@@ -81,7 +95,7 @@ func schemasCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			count, err := schemas.Write(catalog, dir)
+			count, err := schemas.Write(catalog, builtin.Registry(), dir)
 			if err == nil {
 				fmt.Fprintf(cmd.OutOrStdout(), "%d files in %s\n", count, kinds.Printable(dir))
 			}

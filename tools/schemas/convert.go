@@ -64,13 +64,18 @@ func identity(k *kinds.Kind) map[string]*schema {
 	return map[string]*schema{"apiVersion": {Enum: []any{k.APIVersion()}}, "kind": {Enum: []any{k.Kind}}}
 }
 
-func convert(k *kinds.Kind) *schema {
+func convertField(f kinds.Field, title string) *schema {
 	c := converter{definitions: map[string]*schema{}, names: map[definition]string{}}
-	root := c.value(k.Root(), use{})
-	root.Schema, root.Title, root.Definitions = draft, k.String(), c.definitions
+	root := c.value(f, use{})
+	root.Schema, root.Title, root.Definitions = draft, title, c.definitions
 	if root.Properties == nil {
 		root.Properties = map[string]*schema{}
 	}
+	return root
+}
+
+func convert(k *kinds.Kind) *schema {
+	root := convertField(k.Root(), k.String())
 	for key, s := range identity(k) {
 		root.Properties[key] = s
 	}

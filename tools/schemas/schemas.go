@@ -14,6 +14,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/filetree"
+	"github.com/kindsmith/kindsmith/tools/app"
 )
 
 // Index is the file that picks a document's schema by its apiVersion and kind.
@@ -27,7 +28,8 @@ func FileName(k *kinds.Kind) string {
 }
 
 // Files returns a schema for every kind of a catalog, and the [Index], by their paths.
-func Files(catalog *kinds.Catalog) (map[string][]byte, error) {
+// With a registry, which may be nil, it adds those of an application's documents and types.
+func Files(catalog *kinds.Catalog, registry *app.Registry) (map[string][]byte, error) {
 	index := &schema{Schema: draft}
 	all := map[string]*schema{Index: index}
 	for _, descriptor := range catalog.Kinds() {
@@ -39,6 +41,9 @@ func Files(catalog *kinds.Catalog) (map[string][]byte, error) {
 		all[name] = convert(k)
 		isKind := &schema{Properties: identity(k), Required: []string{"apiVersion", "kind"}}
 		index.AllOf = append(index.AllOf, &schema{If: isKind, Then: &schema{Ref: name}})
+	}
+	if registry != nil {
+		addApplication(all, registry)
 	}
 	files := map[string][]byte{}
 	for name, s := range all {
@@ -52,8 +57,8 @@ func Files(catalog *kinds.Catalog) (map[string][]byte, error) {
 }
 
 // Write puts the [Files] of a catalog into a folder, and returns how many there are.
-func Write(catalog *kinds.Catalog, dir string) (int, error) {
-	files, err := Files(catalog)
+func Write(catalog *kinds.Catalog, registry *app.Registry, dir string) (int, error) {
+	files, err := Files(catalog, registry)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o755)
 	}

@@ -72,12 +72,13 @@ func (c Chart) Render(ctx context.Context, release Release) (_ []Manifest, err e
 	if err != nil {
 		return nil, err
 	}
+	// Helm ends each manifest with a line break of its own, which a block that keeps its breaks then has.
 	out := c.CRDs()
 	for _, object := range objects {
-		out = append(out, Manifest{Template: object.Name, Text: object.Content})
+		out = append(out, Manifest{Template: object.Name, Text: object.Content + "\n"})
 	}
 	for _, hook := range hooks {
-		m := Manifest{Template: hook.Path, Text: hook.Manifest, Weight: hook.Weight}
+		m := Manifest{Template: hook.Path, Text: hook.Manifest + "\n", Weight: hook.Weight}
 		for _, event := range hook.Events {
 			m.Events = append(m.Events, string(event))
 		}

@@ -24,6 +24,7 @@ var (
 	seed    = flag.Uint64("seed", 1, "the seed of the edits")
 	only    = flag.String("kind", "", "a `pattern` of the kinds to check, as in 'apps/v1 Deployment'")
 	from    = flag.String("from", "testdata/builtin", "a `folder` of manifests to start from")
+	crds    = flag.String("crds", "", "a `folder` of CRDs to install for the example applications' custom resources")
 	verbose = flag.Bool("v", false, "print the document of each disagreement")
 )
 
@@ -79,7 +80,8 @@ func run(ctx context.Context) (agreed bool, err error) {
 		total = tally{total.valid + e.valid, total.invalid + e.invalid, total.wronglyRefused + e.wronglyRefused, total.missed + e.missed}
 	}
 	fmt.Printf("kube-apiserver %s, kinds pinned at %s: %s\n", s.version, k8s.PodKind.Pin().Version, total)
-	return total.valid > 0 && total.wronglyRefused+total.missed == 0, nil
+	accepted, err := s.checkExamples(ctx, *crds)
+	return accepted && total.valid > 0 && total.wronglyRefused+total.missed == 0, err
 }
 
 func readManifests(folder string) (objects []sample.Object, err error) {

@@ -124,13 +124,15 @@ func TestTheCommandLinksNoOperator(t *testing.T) {
 	}
 }
 
-func TestAnotherModuleUsesOneSource(t *testing.T) {
+// anotherModule returns the folder of a module that requires this one, with one of testdata's programs.
+func anotherModule(t *testing.T, program string) string {
+	t.Helper()
 	root, err := filepath.Abs(repository)
 	if err != nil {
 		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	for from, to := range map[string]string{"go.mod": "go.mod", "go.sum": "go.sum", "testdata/importer/main.go": "main.go"} {
+	for from, to := range map[string]string{"go.mod": "go.mod", "go.sum": "go.sum", "testdata/" + program + "/main.go": "main.go"} {
 		data, err := os.ReadFile(filepath.Join(root, from))
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, to), data, 0o644)
@@ -141,6 +143,18 @@ func TestAnotherModuleUsesOneSource(t *testing.T) {
 	}
 	self := strings.TrimSuffix(module, "/")
 	goCommand(t, dir, "mod", "edit", "-module=example.com/importer", "-require="+self+"@v0.0.0", "-replace="+self+"="+root)
+	return dir
+}
+
+func TestAnotherModuleRegistersARule(t *testing.T) {
+	got := goCommand(t, anotherModule(t, "rule"), "run", ".")
+	if want := "Deployment sessions\nService sessions\nServiceAccount sessions\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnotherModuleUsesOneSource(t *testing.T) {
+	dir := anotherModule(t, "importer")
 	if got, want := goCommand(t, dir, "run", "."), "Certificate shop/web\nweb-tls\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

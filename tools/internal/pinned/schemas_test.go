@@ -11,16 +11,17 @@ import (
 
 	"github.com/kindsmith/kindsmith/generated/catalog/tables"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/tools/app"
 	"github.com/kindsmith/kindsmith/tools/schemas"
 )
 
 // exportedSchema is a kind's JSON Schema in the library that kubeconform uses.
 type exportedSchema struct{ *jsonschema.Schema }
 
-func compileIndex(t *testing.T, all *kinds.Catalog) exportedSchema {
+func compileIndex(t *testing.T, all *kinds.Catalog, registry *app.Registry) exportedSchema {
 	t.Helper()
 	dir := t.TempDir()
-	if _, err := schemas.Write(all, dir); err != nil {
+	if _, err := schemas.Write(all, registry, dir); err != nil {
 		t.Fatal(err)
 	}
 	compiled, err := jsonschema.NewCompiler().Compile(filepath.Join(dir, schemas.Index))
@@ -31,7 +32,7 @@ func compileIndex(t *testing.T, all *kinds.Catalog) exportedSchema {
 }
 
 func jsonSchemaOf(t *testing.T, k *kinds.Kind) exportedSchema {
-	return compileIndex(t, kinds.NewCatalog(&kinds.Source{Kinds: []kinds.Descriptor{k}}))
+	return compileIndex(t, kinds.NewCatalog(&kinds.Source{Kinds: []kinds.Descriptor{k}}), nil)
 }
 
 func (s exportedSchema) check(text []byte) error {
@@ -54,7 +55,7 @@ func (s exportedSchema) accept(t *testing.T, valid []byte) {
 }
 
 func TestExportedSchemasCatchCommonFaults(t *testing.T) {
-	index := compileIndex(t, tables.New())
+	index := compileIndex(t, tables.New(), nil)
 	for fault, text := range map[string]string{
 		"'replica' not allowed":        "{apiVersion: apps/v1, kind: Deployment, spec: {replica: 1}}",
 		"or integer":                   "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: one}}",

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kindsmith/kindsmith/tools/app"
+	"github.com/kindsmith/kindsmith/tools/app/builtin"
+	"github.com/kindsmith/kindsmith/tools/policy"
+)
+
+type buildFlags struct {
+	app.Options
+	profiles   []string
+	policyFile string
+}
+
+func buildCommand() *cobra.Command {
+	var f buildFlags
+	cmd := &cobra.Command{
+		Use:     "build [flags] FILE...",
+		Short:   "Compile applications, from files or standard input (-), into checked objects",
+		Example: "  kindsmith build app.yaml\n  kindsmith build --profile production.yaml --policy policy.yaml app.yaml | kubectl apply -f -",
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if len(files) == 0 {
+				return errors.New("name an application's file, or - for standard input")
+			}
+			result, err := f.build(cmd, files)
+			if err != nil {
+				return err
+			}
+			return result.WriteYAML(cmd.OutOrStdout())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.profiles, "profile", nil, "a `FILE` with the ClusterProfile or CapabilityDefinitions; may be repeated")
+	flags.StringVar(&f.policyFile, "policy", "", "an environment policy's `FILE` (default one that denies host access and privilege)")
+	flags.StringVarP(&f.Namespace, "namespace", "n", "", "the `NAMESPACE` to build for (default the application's own)")
+	flags.StringVar(&f.FluxNamespace, "flux-namespace", "", "the `NAMESPACE` of Flux's objects (default the application's)")
+	flags.StringVar(&f.Domain, "domain", app.DefaultDomain, "the `DOMAIN` of the tier annotation and the component label")
+	flags.StringArrayVar(&f.ReservedKeys, "reserved-key", nil, "a label or annotation `KEY`, or a prefix ending in /, that no object may have; may be repeated")
+	flags.StringArrayVar(&f.CRDs, "crds", nil, "a `PATH` of CRDs that outrank the pinned ones; may be repeated")
+	flags.BoolVar(&f.Offline, "offline", false, "take charts and manifests from the cache alone")
+	flags.StringVar(&f.CacheDir, "cache", "", "the cache's `DIR` (default kindsmith in the user's cache folder)")
+	return cmd
+}
+
+// build prints the problems and the warnings on standard error.
+func (f *buildFlags) build(cmd *cobra.Command, files []string) (*app.Result, error) {
+	stderr := cmd.ErrOrStderr()
+	inputs, err := readInputs(cmd, files)
+	if err == nil {
+		f.Profiles, err = readInputs(cmd, f.profiles)
+	}
+	if err == nil && f.policyFile != "" {
+		f.Policy, err = policy.Read(f.policyFile)
+	}
+	if err != nil {
+		return nil, err
+	}
+	silenceLibraries()
+	result, err := builtin.Registry().Build(cmd.Context(), inputs, f.Options)
+	if problems, ok := errors.AsType[app.Problems](err); ok {
+		fmt.Fprintln(stderr, problems)
+		return nil, errFindings
+	}
+	if err == nil && len(result.Warnings) > 0 {
+		fmt.Fprintln(stderr, result.Warnings)
+	}
+	return result, err
+}
+
+func readInputs(cmd *cobra.Command, files []string) (inputs []app.Input, err error) {
+	for _, name := range files {
+		in := app.Input{Name: name}
+		if name == "-" {
+			in.Data, err = io.ReadAll(cmd.InOrStdin())
+		} else {
+			in.Data, err = os.ReadFile(name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs, nil
+}
