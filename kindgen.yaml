@@ -89,6 +89,7 @@ sources:
     properties: true
     packages:
       - github.com/kindsmith/kindsmith/tools/app/api
+      - github.com/kindsmith/kindsmith/tools/layout/api
 
 # The exceptions to the generic kind component.
 components:

@@ -31,7 +31,7 @@ const (
 // Open returns the objects of a document: itself or, if it is a List, its
 // items. A List is a kind that the catalog lacks, ends in "List" and has items.
 func (c *Catalog) Open(doc document.Document) []Entry {
-	entry := Entry{Root: doc.Root, Findings: faultFindings(doc.Faults)}
+	entry := Entry{Root: doc.Root, Findings: FindingsOf(doc.Faults)}
 	if doc.Root.Kind == document.Null {
 		return []Entry{entry}
 	}

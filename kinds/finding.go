@@ -163,7 +163,8 @@ func (fs Findings) InFile(name string) Findings {
 	return fs
 }
 
-func faultFindings(faults []document.Fault) Findings {
+// FindingsOf returns the faults of a document's text as errors.
+func FindingsOf(faults []document.Fault) Findings {
 	var findings Findings
 	for _, fault := range faults {
 		findings = append(findings, NewFinding(Code(fault.Code), fault.Path, fault.At, "%s", fault.Message))

@@ -43,7 +43,7 @@ func FindingAt(root *document.Node, path string, code Code, format string, args 
 // tree if the text cannot be read.
 func onlyDocument(data []byte, mayBeEmpty bool) (root *document.Node, findings Findings) {
 	for doc := range document.All(data) {
-		findings = append(findings, faultFindings(doc.Faults)...)
+		findings = append(findings, FindingsOf(doc.Faults)...)
 		switch {
 		case doc.Root.Kind == document.Null:
 			return nil, findings

@@ -19,6 +19,7 @@ kinds:
 - {"group":"component","version":"v1alpha1","kind":"worker","preferred":true,"origin":"tags","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/tools/app/api.Worker","goName":"Worker","schema":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.Worker"}}
 - {"group":"document","version":"v1alpha1","kind":"Application","preferred":true,"origin":"tags","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/tools/app/api.Application","goName":"Application","schema":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.Application"}}
 - {"group":"document","version":"v1alpha1","kind":"CapabilityDefinition","preferred":true,"origin":"tags","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/tools/app/api.CapabilityDefinition","goName":"CapabilityDefinition","schema":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.CapabilityDefinition"}}
+- {"group":"document","version":"v1alpha1","kind":"Cluster","preferred":true,"origin":"tags","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/tools/layout/api.Cluster","goName":"Cluster","schema":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.Cluster"}}
 - {"group":"document","version":"v1alpha1","kind":"ClusterProfile","preferred":true,"origin":"tags","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/tools/app/api.ClusterProfile","goName":"ClusterProfile","schema":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.ClusterProfile"}}
 - {"group":"policy","version":"v1alpha1","kind":"dependency","preferred":true,"origin":"tags","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/tools/app/api.Dependency","goName":"Dependency","schema":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.Dependency"}}
 - {"group":"policy","version":"v1alpha1","kind":"placement","preferred":true,"origin":"tags","module":"github.com/kindsmith/kindsmith","goType":"github.com/kindsmith/kindsmith/tools/app/api.Placement","goName":"Placement","schema":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.Placement"}}
@@ -775,6 +776,173 @@ types:
     {"name":"tty","type":"boolean","go":"drops-zero","goField":"TTY bool"},
     {"name":"volumes","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.Volume"},"go":"drops-zero","goField":"Volumes []Volume"},
     {"name":"workingDir","type":"string","go":"drops-zero","goField":"WorkingDir string"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Application","type":"object","fields":[
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"build","type":"string","go":"drops-zero","goField":"Build string"},
+    {"name":"configMaps","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.ConfigMap"},"go":"drops-zero","goField":"ConfigMaps []ConfigMap"},
+    {"name":"dependsOn","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DependsOn []string"},
+    {"name":"extraFiles","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.ExtraFile"},"go":"drops-zero","goField":"ExtraFiles []ExtraFile"},
+    {"name":"fileNaming","type":"string","limits":{"enum":["kindName","namespaceKindName"]},"go":"drops-zero","goField":"FileNaming FileNaming"},
+    {"name":"force","type":"boolean","goField":"Force *bool"},
+    {"name":"forceReplace","type":"boolean","go":"drops-zero","goField":"ForceReplace bool"},
+    {"name":"interval","type":"string","go":"drops-zero","goField":"Interval string"},
+    {"name":"kustomizationName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"KustomizationName github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"layouts","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.Layout"},"go":"drops-zero","goField":"Layouts []Layout"},
+    {"name":"manifests","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Manifests []string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namedDependsOn","type":"array","items":{"type":"string","format":"k8s-long-name"},"go":"drops-zero","goField":"NamedDependsOn []github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"objects","type":"array","items":{"preserve":true},"go":"drops-zero","goField":"Objects []github.com/kindsmith/kindsmith/tools/app/api.Raw"},
+    {"name":"prune","type":"boolean","goField":"Prune *bool"},
+    {"name":"pruneProtection","type":"boolean","go":"drops-zero","goField":"PruneProtection bool"},
+    {"name":"retryInterval","type":"string","go":"drops-zero","goField":"RetryInterval string"},
+    {"name":"suspend","type":"boolean","goField":"Suspend *bool"},
+    {"name":"timeout","type":"string","go":"drops-zero","goField":"Timeout string"},
+    {"name":"wait","type":"boolean","goField":"Wait *bool"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.ArgoCD","type":"object","fields":[
+    {"name":"project","type":"string","default":"\"default\"","go":"drops-zero","goField":"Project string"},
+    {"name":"repoURL","type":"string","required":true,"writes":"\"\"","goField":"RepoURL string"},
+    {"name":"server","type":"string","default":"\"https://kubernetes.default.svc\"","go":"drops-zero","goField":"Server string"},
+    {"name":"targetRevision","type":"string","default":"\"HEAD\"","go":"drops-zero","goField":"TargetRevision string"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Bootstrap","type":"object","fields":[
+    {"name":"fluxVersion","type":"string","go":"drops-zero","goField":"FluxVersion string"},
+    {"name":"install","type":"string","go":"drops-zero","goField":"Install string"},
+    {"name":"installModule","type":"string","go":"drops-zero","goField":"InstallModule string"},
+    {"name":"kind","type":"string","limits":{"enum":["GitRepository","OCIRepository"]},"default":"\"GitRepository\"","go":"drops-zero","goField":"Kind RepositoryKind"},
+    {"name":"mode","type":"string","limits":{"enum":["flux-operator","gotk"]},"default":"\"flux-operator\"","go":"drops-zero","goField":"Mode Mode"},
+    {"name":"ref","type":"string","go":"drops-zero","goField":"Ref string"},
+    {"name":"registry","type":"string","go":"drops-zero","goField":"Registry string"},
+    {"name":"secretName","type":"string","go":"drops-zero","goField":"SecretName string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Bundle","type":"object","fields":[
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"applications","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.Application"},"go":"drops-zero","goField":"Applications []Application"},
+    {"name":"children","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.Bundle"},"go":"drops-zero","goField":"Children []Bundle"},
+    {"name":"decryption","preserve":true,"goField":"Decryption *github.com/kindsmith/kindsmith/tools/app/api.Raw"},
+    {"name":"dependsOn","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DependsOn []string"},
+    {"name":"dirName","type":"string","go":"drops-zero","goField":"DirName string"},
+    {"name":"force","type":"boolean","goField":"Force *bool"},
+    {"name":"healthChecks","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.HealthCheck"},"go":"drops-zero","goField":"HealthChecks []HealthCheck"},
+    {"name":"interval","type":"string","go":"drops-zero","goField":"Interval string"},
+    {"name":"kustomizationName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"KustomizationName github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"Name github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"namedDependsOn","type":"array","items":{"type":"string","format":"k8s-long-name"},"go":"drops-zero","goField":"NamedDependsOn []github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"patches","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.Patch"},"go":"drops-zero","goField":"Patches []Patch"},
+    {"name":"postBuild","preserve":true,"goField":"PostBuild *github.com/kindsmith/kindsmith/tools/app/api.Raw"},
+    {"name":"prune","type":"boolean","goField":"Prune *bool"},
+    {"name":"retryInterval","type":"string","go":"drops-zero","goField":"RetryInterval string"},
+    {"name":"sourceRef","ref":"github.com/kindsmith/kindsmith/tools/layout/api.SourceRef","goField":"SourceRef *SourceRef"},
+    {"name":"suspend","type":"boolean","goField":"Suspend *bool"},
+    {"name":"timeout","type":"string","go":"drops-zero","goField":"Timeout string"},
+    {"name":"wait","type":"boolean","goField":"Wait *bool"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Cluster","type":"object","fields":[
+    {"name":"apiVersion","type":"string","required":true,"writes":"\"\"","goField":"APIVersion string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"metadata","ref":"github.com/kindsmith/kindsmith/tools/app/api.Metadata","required":true,"writes":"{}","goField":"Metadata Metadata"},
+    {"name":"spec","ref":"github.com/kindsmith/kindsmith/tools/layout/api.ClusterSpec","required":true,"writes":"{}","goField":"Spec ClusterSpec"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.ClusterSpec","type":"object","fields":[
+    {"name":"argocd","ref":"github.com/kindsmith/kindsmith/tools/layout/api.ArgoCD","goField":"ArgoCD *ArgoCD"},
+    {"name":"bootstrap","ref":"github.com/kindsmith/kindsmith/tools/layout/api.Bootstrap","goField":"Bootstrap *Bootstrap"},
+    {"name":"fluxNamespace","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"FluxNamespace github.com/kindsmith/kindsmith/tools/app/api.Label"},
+    {"name":"interval","type":"string","default":"\"60m\"","go":"drops-zero","goField":"Interval string"},
+    {"name":"namespace","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Namespace github.com/kindsmith/kindsmith/tools/app/api.Label"},
+    {"name":"policy","type":"string","go":"drops-zero","goField":"Policy string"},
+    {"name":"profiles","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Profiles []string"},
+    {"name":"prune","type":"boolean","go":"drops-zero","goField":"Prune bool"},
+    {"name":"root","ref":"github.com/kindsmith/kindsmith/tools/layout/api.Node","required":true,"writes":"{}","goField":"Root Node"},
+    {"name":"rules","ref":"github.com/kindsmith/kindsmith/tools/layout/api.Rules","default":"{}","goField":"Rules *Rules"},
+    {"name":"sourceRef","ref":"github.com/kindsmith/kindsmith/tools/layout/api.SourceRef","goField":"SourceRef *SourceRef"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.ConfigMap","type":"object","fields":[
+    {"name":"files","type":"array","items":{"type":"string"},"required":true,"writes":"null","goField":"Files []string"},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"Name github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"namespace","type":"string","format":"k8s-short-name","required":true,"writes":"\"\"","goField":"Namespace github.com/kindsmith/kindsmith/tools/app/api.Label"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.ExtraFile","type":"object","fields":[
+    {"name":"content","type":"string","go":"drops-zero","goField":"Content string"},
+    {"name":"from","type":"string","go":"drops-zero","goField":"From string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.HealthCheck","type":"object","fields":[
+    {"name":"apiVersion","type":"string","go":"drops-zero","goField":"APIVersion string"},
+    {"name":"kind","type":"string","required":true,"writes":"\"\"","goField":"Kind string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Layout","type":"object","fields":[
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"configMaps","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.ConfigMap"},"go":"drops-zero","goField":"ConfigMaps []ConfigMap"},
+    {"name":"dependsOn","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DependsOn []string"},
+    {"name":"extraFiles","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.ExtraFile"},"go":"drops-zero","goField":"ExtraFiles []ExtraFile"},
+    {"name":"fileNaming","type":"string","limits":{"enum":["kindName","namespaceKindName"]},"go":"drops-zero","goField":"FileNaming FileNaming"},
+    {"name":"force","type":"boolean","goField":"Force *bool"},
+    {"name":"interval","type":"string","go":"drops-zero","goField":"Interval string"},
+    {"name":"kustomizationName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"KustomizationName github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"layouts","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.Layout"},"go":"drops-zero","goField":"Layouts []Layout"},
+    {"name":"manifests","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"Manifests []string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namedDependsOn","type":"array","items":{"type":"string","format":"k8s-long-name"},"go":"drops-zero","goField":"NamedDependsOn []github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"objects","type":"array","items":{"preserve":true},"go":"drops-zero","goField":"Objects []github.com/kindsmith/kindsmith/tools/app/api.Raw"},
+    {"name":"prune","type":"boolean","goField":"Prune *bool"},
+    {"name":"retryInterval","type":"string","go":"drops-zero","goField":"RetryInterval string"},
+    {"name":"suspend","type":"boolean","goField":"Suspend *bool"},
+    {"name":"timeout","type":"string","go":"drops-zero","goField":"Timeout string"},
+    {"name":"wait","type":"boolean","goField":"Wait *bool"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Node","type":"object","fields":[
+    {"name":"annotations","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Annotations map[string]string"},
+    {"name":"bundle","ref":"github.com/kindsmith/kindsmith/tools/layout/api.Bundle","goField":"Bundle *Bundle"},
+    {"name":"children","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/layout/api.Node"},"go":"drops-zero","goField":"Children []Node"},
+    {"name":"dependsOn","type":"array","items":{"type":"string"},"go":"drops-zero","goField":"DependsOn []string"},
+    {"name":"force","type":"boolean","goField":"Force *bool"},
+    {"name":"interval","type":"string","go":"drops-zero","goField":"Interval string"},
+    {"name":"kustomizationName","type":"string","format":"k8s-long-name","go":"drops-zero","goField":"KustomizationName github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"labels","type":"object","values":{"type":"string"},"go":"drops-zero","goField":"Labels map[string]string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namedDependsOn","type":"array","items":{"type":"string","format":"k8s-long-name"},"go":"drops-zero","goField":"NamedDependsOn []github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"prune","type":"boolean","goField":"Prune *bool"},
+    {"name":"retryInterval","type":"string","go":"drops-zero","goField":"RetryInterval string"},
+    {"name":"suspend","type":"boolean","goField":"Suspend *bool"},
+    {"name":"timeout","type":"string","go":"drops-zero","goField":"Timeout string"},
+    {"name":"wait","type":"boolean","goField":"Wait *bool"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Patch","type":"object","fields":[
+    {"name":"patch","type":"string","required":true,"writes":"\"\"","goField":"Patch string"},
+    {"name":"target","ref":"github.com/kindsmith/kindsmith/tools/layout/api.Target","goField":"Target *Target"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Rules","type":"object","fields":[
+    {"name":"applicationGrouping","type":"string","limits":{"enum":["byName","flat"]},"default":"\"flat\"","go":"drops-zero","goField":"ApplicationGrouping Grouping"},
+    {"name":"bundleGrouping","type":"string","limits":{"enum":["byName","flat"]},"default":"\"flat\"","go":"drops-zero","goField":"BundleGrouping Grouping"},
+    {"name":"clusterName","type":"string","go":"drops-zero","goField":"ClusterName string"},
+    {"name":"fileNaming","type":"string","limits":{"enum":["kindName","namespaceKindName"]},"default":"\"namespaceKindName\"","go":"drops-zero","goField":"FileNaming FileNaming"},
+    {"name":"flattenSingleTier","type":"boolean","go":"drops-zero","goField":"FlattenSingleTier bool"},
+    {"name":"nodeGrouping","type":"string","limits":{"enum":["byName","flat"]},"default":"\"byName\"","go":"drops-zero","goField":"NodeGrouping Grouping"},
+    {"name":"placement","type":"string","limits":{"enum":["perBundle","perLayout","separate"]},"default":"\"separate\"","go":"drops-zero","goField":"Placement Placement"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.SourceRef","type":"object","fields":[
+    {"name":"kind","type":"string","limits":{"enum":["GitRepository","OCIRepository"]},"default":"\"GitRepository\"","go":"drops-zero","goField":"Kind RepositoryKind"},
+    {"name":"name","type":"string","format":"k8s-long-name","required":true,"writes":"\"\"","goField":"Name github.com/kindsmith/kindsmith/tools/app/api.Name"},
+    {"name":"namespace","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Namespace github.com/kindsmith/kindsmith/tools/app/api.Label"},
+    {"name":"ref","type":"string","go":"drops-zero","goField":"Ref string"},
+    {"name":"secretName","type":"string","go":"drops-zero","goField":"SecretName string"},
+    {"name":"url","type":"string","go":"drops-zero","goField":"URL string"},
+  ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/layout/api.Target","type":"object","fields":[
+    {"name":"annotationSelector","type":"string","go":"drops-zero","goField":"AnnotationSelector string"},
+    {"name":"group","type":"string","go":"drops-zero","goField":"Group string"},
+    {"name":"kind","type":"string","go":"drops-zero","goField":"Kind string"},
+    {"name":"labelSelector","type":"string","go":"drops-zero","goField":"LabelSelector string"},
+    {"name":"name","type":"string","go":"drops-zero","goField":"Name string"},
+    {"name":"namespace","type":"string","go":"drops-zero","goField":"Namespace string"},
+    {"name":"version","type":"string","go":"drops-zero","goField":"Version string"},
   ]}
 - {"name":"k8s.io/api/apps/v1.DaemonSetUpdateStrategy","type":"object","fields":[
     {"name":"rollingUpdate","ref":"k8s.io/api/apps/v1.RollingUpdateDaemonSet","goField":"RollingUpdate *RollingUpdateDaemonSet"},

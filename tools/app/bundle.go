@@ -60,7 +60,9 @@ type Part struct {
 
 // HookGroup is the objects of a rendered chart that are applied together.
 type HookGroup struct {
-	Name    string
+	Name string
+	// Named is set where the author or the hook chose the name, which is then that of its Kustomization too.
+	Named   bool
 	Objects []*Object
 }
 
@@ -71,7 +73,7 @@ func (p *Part) HookGroups() (groups []HookGroup) {
 			continue
 		}
 		if len(groups) == 0 || groups[len(groups)-1].Name != o.carried.HookGroup {
-			groups = append(groups, HookGroup{Name: o.carried.HookGroup})
+			groups = append(groups, HookGroup{Name: o.carried.HookGroup, Named: o.carried.HookGroupNamed})
 		}
 		groups[len(groups)-1].Objects = append(groups[len(groups)-1].Objects, o)
 	}

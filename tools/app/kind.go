@@ -72,8 +72,10 @@ type Carried struct {
 	// Rendered keeps a chart's object as it is where its scope is unknown, or its namespace needless.
 	Rendered bool
 	// Closed keeps traits from changing its pods.
-	Closed    bool
-	HookGroup string
+	Closed bool
+	// HookGroup and HookGroupNamed are as in a [HookGroup].
+	HookGroup      string
+	HookGroupNamed bool
 }
 
 // Carry adds a whole object to the component. It is checked as every other is.

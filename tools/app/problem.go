@@ -133,10 +133,3 @@ func (l *log) concealed() Problems {
 	}
 	return l.problems
 }
-
-func findingsOf(faults []document.Fault) (findings kinds.Findings) {
-	for _, fault := range faults {
-		findings = append(findings, kinds.NewFinding(kinds.Code(fault.Code), fault.Path, fault.At, "%s", fault.Message))
-	}
-	return findings
-}

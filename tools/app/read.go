@@ -21,7 +21,7 @@ func (b *build) documents(in Input, read func(*Origin, *document.Node)) (count i
 	for doc := range document.All(in.Data) {
 		count++
 		origin := Origin{File: in.Name}.at(&doc.Root)
-		if b.report(origin, "", nil, findingsOf(doc.Faults)...); doc.Root.Kind != document.Null {
+		if b.report(origin, "", nil, kinds.FindingsOf(doc.Faults)...); doc.Root.Kind != document.Null {
 			read(origin, &doc.Root)
 		}
 	}

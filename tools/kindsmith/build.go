@@ -31,7 +31,7 @@ func buildCommand() *cobra.Command {
 			}
 			result, err := f.build(cmd, files)
 			if err != nil {
-				return err
+				return reportProblems(cmd.ErrOrStderr(), err)
 			}
 			return result.WriteYAML(cmd.OutOrStdout())
 		},
@@ -41,17 +41,30 @@ func buildCommand() *cobra.Command {
 	flags.StringVar(&f.policyFile, "policy", "", "an environment policy's `FILE` (default one that denies host access and privilege)")
 	flags.StringVarP(&f.Namespace, "namespace", "n", "", "the `NAMESPACE` to build for (default the application's own)")
 	flags.StringVar(&f.FluxNamespace, "flux-namespace", "", "the `NAMESPACE` of Flux's objects (default the application's)")
+	f.registerShared(cmd)
+	return cmd
+}
+
+// registerShared adds the flags that layout takes too.
+func (f *buildFlags) registerShared(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringVar(&f.Domain, "domain", app.DefaultDomain, "the `DOMAIN` of the tier annotation and the component label")
 	flags.StringArrayVar(&f.ReservedKeys, "reserved-key", nil, "a label or annotation `KEY`, or a prefix ending in /, that no object may have; may be repeated")
 	flags.StringArrayVar(&f.CRDs, "crds", nil, "a `PATH` of CRDs that outrank the pinned ones; may be repeated")
 	flags.BoolVar(&f.Offline, "offline", false, "take charts and manifests from the cache alone")
 	flags.StringVar(&f.CacheDir, "cache", "", "the cache's `DIR` (default kindsmith in the user's cache folder)")
-	return cmd
 }
 
-// build prints the problems and the warnings on standard error.
+// reportProblems prints an error that is the input's fault.
+func reportProblems(stderr io.Writer, err error) error {
+	if problems, ok := errors.AsType[app.Problems](err); ok {
+		fmt.Fprintln(stderr, problems)
+		return errFindings
+	}
+	return err
+}
+
 func (f *buildFlags) build(cmd *cobra.Command, files []string) (*app.Result, error) {
-	stderr := cmd.ErrOrStderr()
 	inputs, err := readInputs(cmd, files)
 	if err == nil {
 		f.Profiles, err = readInputs(cmd, f.profiles)
@@ -64,12 +77,8 @@ func (f *buildFlags) build(cmd *cobra.Command, files []string) (*app.Result, err
 	}
 	silenceLibraries()
 	result, err := builtin.Registry().Build(cmd.Context(), inputs, f.Options)
-	if problems, ok := errors.AsType[app.Problems](err); ok {
-		fmt.Fprintln(stderr, problems)
-		return nil, errFindings
-	}
 	if err == nil && len(result.Warnings) > 0 {
-		fmt.Fprintln(stderr, result.Warnings)
+		fmt.Fprintln(cmd.ErrOrStderr(), result.Warnings)
 	}
 	return result, err
 }

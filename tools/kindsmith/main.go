@@ -41,7 +41,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(validateCommand(), auditCommand(), buildCommand(), kindsCommand(), explainCommand(), schemasCommand())
+	root.AddCommand(validateCommand(), auditCommand(), buildCommand(), layoutCommand(), kindsCommand(), explainCommand(), schemasCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -8,19 +8,19 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/tools/app"
 	"github.com/kindsmith/kindsmith/tools/app/api"
+	layoutapi "github.com/kindsmith/kindsmith/tools/layout/api"
 )
 
 // addApplication adds the documents, in which an element's type picks the schema of its properties.
 func addApplication(all map[string]*schema, registry *app.Registry) {
-	group, version, _ := strings.Cut(api.Version, "/")
-	var application *schema
-	for _, table := range []*kinds.Kind{&tables.ClusterProfileKind, &tables.CapabilityDefinitionKind, &tables.ApplicationKind} {
-		k := &kinds.Kind{Group: group, Version: version, Kind: table.Kind}
-		application = convertField(table.Root(), k.String())
-		all[FileName(k)] = application
-		isKind := &schema{Properties: identity(k), Required: []string{"apiVersion", "kind"}}
-		all[Index].AllOf = append(all[Index].AllOf, &schema{If: isKind, Then: &schema{Ref: FileName(k)}})
+	add := func(apiVersion string, table *kinds.Kind) *schema {
+		k := &kinds.Kind{Group: path.Dir(apiVersion), Version: path.Base(apiVersion), Kind: table.Kind}
+		return index(all, k, convertField(table.Root(), k.String()))
 	}
+	add(layoutapi.Version, &tables.ClusterKind)
+	add(api.Version, &tables.ClusterProfileKind)
+	add(api.Version, &tables.CapabilityDefinitionKind)
+	application, group := add(api.Version, &tables.ApplicationKind), path.Dir(api.Version)
 	elements := map[app.Position]*schema{}
 	for position, at := range map[app.Position]string{app.Component: "spec.components", app.Trait: "spec.components.traits", app.Policy: "spec.policies"} {
 		element := application

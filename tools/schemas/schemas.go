@@ -30,17 +30,14 @@ func FileName(k *kinds.Kind) string {
 // Files returns a schema for every kind of a catalog, and the [Index], by their paths.
 // With a registry, which may be nil, it adds those of an application's documents and types.
 func Files(catalog *kinds.Catalog, registry *app.Registry) (map[string][]byte, error) {
-	index := &schema{Schema: draft}
-	all := map[string]*schema{Index: index}
+	all := map[string]*schema{Index: {Schema: draft}}
 	for _, descriptor := range catalog.Kinds() {
 		k := descriptor.Describe()
 		name := FileName(k)
 		if strings.ContainsAny(k.Group+k.Version+k.Kind, `/\`) || !filepath.IsLocal(name) || path.Dir(name) == "." {
 			return nil, fmt.Errorf("%q is no name that a kind may have", k.String())
 		}
-		all[name] = convert(k)
-		isKind := &schema{Properties: identity(k), Required: []string{"apiVersion", "kind"}}
-		index.AllOf = append(index.AllOf, &schema{If: isKind, Then: &schema{Ref: name}})
+		index(all, k, convert(k))
 	}
 	if registry != nil {
 		addApplication(all, registry)
@@ -54,6 +51,13 @@ func Files(catalog *kinds.Catalog, registry *app.Registry) (map[string][]byte, e
 		files[name] = append(text, '\n')
 	}
 	return files, nil
+}
+
+// index adds the schema of a kind's documents, and returns it.
+func index(all map[string]*schema, k *kinds.Kind, s *schema) *schema {
+	isKind := &schema{Properties: identity(k), Required: []string{"apiVersion", "kind"}}
+	all[FileName(k)], all[Index].AllOf = s, append(all[Index].AllOf, &schema{If: isKind, Then: &schema{Ref: FileName(k)}})
+	return s
 }
 
 // Write puts the [Files] of a catalog into a folder, and returns how many there are.

@@ -27,6 +27,7 @@ var Source = &kinds.Source{
 		&WorkerKind,
 		&ApplicationKind,
 		&CapabilityDefinitionKind,
+		&ClusterKind,
 		&ClusterProfileKind,
 		&DependencyKind,
 		&PlacementKind,

@@ -134,6 +134,7 @@ func carryInPhases(source *carrier, p *api.HelmTemplate, manifests []chart.Manif
 			if source.HookGroup = prefix + suffix; prefix == "" {
 				source.HookGroup = app.Shorten(c.Application+"-"+c.Name, suffix, validation.DNS1123SubdomainMaxLength)
 			} else {
+				source.HookGroupNamed = true
 				checkKustomizationName(c, "hookGroupNamePrefix", source.HookGroup)
 			}
 		}

@@ -106,7 +106,7 @@ func checkEmitted(t *testing.T, k *kinds.Kind, authored sample.Object, emitted *
 
 func TestExportedSchemasCoverApplications(t *testing.T) {
 	index := compileIndex(t, kinds.NewCatalog(), builtin.Registry())
-	for _, name := range []string{"profile", "platform", "shop"} {
+	for _, name := range []string{"profile", "platform", "shop", "cluster"} {
 		data, err := os.ReadFile(repository + "/testdata/applications/" + name + ".yaml")
 		if err != nil {
 			t.Fatal(err)
@@ -114,7 +114,7 @@ func TestExportedSchemasCoverApplications(t *testing.T) {
 		if err := index.check(data); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
-		for right, wrong := range map[string]string{"port: 8080": "prot: 8080", "type: worker": "type: wroker", "enablePDB: true": "enablePDB: 1", "tier: apps": "tier: late", "limits: [": "limit: ["} {
+		for right, wrong := range map[string]string{"port: 8080": "prot: 8080", "type: worker": "type: wroker", "enablePDB: true": "enablePDB: 1", "tier: apps": "tier: late", "limits: [": "limit: [", "dependsOn: [base]": "after: [base]"} {
 			if text := string(data); strings.Contains(text, right) && index.check([]byte(strings.Replace(text, right, wrong, 1))) == nil {
 				t.Errorf("%s passes", wrong)
 			}
