@@ -7,7 +7,10 @@ import (
 	"maps"
 	"os"
 	"path"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // StagedSuffix ends the name of a file that is written and not yet in place.
@@ -16,7 +19,8 @@ const StagedSuffix = ".kindsmith-staged"
 
 // Write gives the files of a folder their new contents, and deletes those
 // whose content is nil. Paths are slash-separated and cannot leave the folder.
-// Every file is written beside its place before the first is moved in.
+// Every file is written beside its place before the first is moved in, and
+// those at the top are moved first.
 func Write(dir string, files map[string][]byte) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -25,18 +29,20 @@ func Write(dir string, files map[string][]byte) error {
 	defer root.Close()
 	names := slices.Sorted(maps.Keys(files))
 	written := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return files[name] == nil })
-	for i, name := range written {
-		if err := stage(root, name, files[name]); err != nil {
-			for _, staged := range written[:i+1] {
-				_ = remove(root, staged+StagedSuffix) // the failure to report is the first
-			}
-			return err
+	err = inFolders(root, written, func(folder *os.Root, name string) error {
+		return folder.WriteFile(path.Base(name)+StagedSuffix, files[name], 0o644)
+	})
+	if err != nil {
+		for _, staged := range written {
+			_ = remove(root, staged+StagedSuffix) // the failure to report is the first
 		}
+		return err
 	}
-	for _, name := range written {
-		if err := root.Rename(name+StagedSuffix, name); err != nil {
-			return err
-		}
+	err = inFolders(root, written, func(folder *os.Root, name string) error {
+		return folder.Rename(path.Base(name)+StagedSuffix, path.Base(name))
+	})
+	if err != nil {
+		return err
 	}
 	for _, name := range names {
 		if files[name] != nil {
@@ -50,11 +56,39 @@ func Write(dir string, files map[string][]byte) error {
 	return nil
 }
 
-func stage(root *os.Root, name string, content []byte) error {
-	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+// inFolders works on the top's files and then, several at a time, on those of each folder, which it makes and opens once.
+func inFolders(root *os.Root, names []string, work func(folder *os.Root, name string) error) error {
+	byFolder := map[string][]string{}
+	for _, name := range names {
+		byFolder[path.Dir(name)] = append(byFolder[path.Dir(name)], name)
+	}
+	inFolder := func(dir string) error {
+		if err := root.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+		folder, err := root.OpenRoot(dir)
+		if err != nil {
+			return err
+		}
+		defer folder.Close()
+		for _, name := range byFolder[dir] {
+			if err := work(folder, name); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if err := inFolder("."); err != nil {
 		return err
 	}
-	return root.WriteFile(name+StagedSuffix, content, 0o644)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for dir := range byFolder {
+		if dir != "." {
+			group.Go(func() error { return inFolder(dir) })
+		}
+	}
+	return group.Wait()
 }
 
 // remove deletes a file, and the folders that are empty without it.

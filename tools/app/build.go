@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kindsmith/kindsmith/tools/internal/fetch"
+	"github.com/kindsmith/kindsmith/tools/internal/parallel"
 	"github.com/kindsmith/kindsmith/tools/policy"
 	"github.com/kindsmith/kindsmith/tools/validate"
 )
@@ -53,12 +54,13 @@ type Options struct {
 // build is what all applications of one run share.
 type build struct {
 	Options
-	ctx          context.Context
-	registry     *Registry
-	checker      *validate.Checker
-	fetcher      *fetch.Client
-	capabilities capabilities
-	applications []*application
+	ctx           context.Context
+	registry      *Registry
+	checker       *validate.Checker
+	fetcher       *fetch.Client
+	capabilities  capabilities
+	profileFailed bool
+	applications  []*application
 	log
 }
 
@@ -78,9 +80,7 @@ func (r *Registry) Build(ctx context.Context, inputs []Input, options Options) (
 	b.fetcher = &fetch.Client{Dir: options.CacheDir, Online: !options.Offline, Allow: options.Policy.CheckHost}
 	b.readProfiles()
 	b.readInputs(inputs)
-	for _, a := range b.applications {
-		a.lower()
-	}
+	parallel.Each(ctx, b.applications, (*application).lower)
 	b.finish()
 	result := &Result{}
 	for _, a := range b.applications {
@@ -118,8 +118,9 @@ func (o *Options) check() (err error) {
 
 // collect returns all problems in the order of the files.
 func (b *build) collect() Problems {
-	all := b.problems
+	all := b.concealed()
 	for _, a := range b.applications {
+		all = append(all, a.concealed()...)
 		for _, u := range a.units {
 			all = append(all, u.concealed()...)
 		}

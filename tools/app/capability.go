@@ -33,10 +33,10 @@ func (b *build) readProfiles() {
 			}
 		})
 	}
-	if profile == nil {
-		if len(b.Profiles) > 0 && !b.problems.hasError() {
-			b.refuse(&Origin{File: b.Profiles[0].Name}, kinds.CodeWrongKind, "the file has no %s", profileKind)
-		}
+	if profile == nil && len(b.Profiles) > 0 && !b.problems.hasError() {
+		b.refuse(&Origin{File: b.Profiles[0].Name}, kinds.CodeWrongKind, "the file has no %s", profileKind)
+	}
+	if b.profileFailed = b.problems.hasError(); b.profileFailed || profile == nil {
 		return
 	}
 	b.capabilities = capabilities{}
@@ -99,6 +99,9 @@ func (b *build) readCapability(origin *Origin, capability *document.Node, defini
 
 // mergeCapability lays a trait's properties over its capability's rendering, and reports whether the rule can run.
 func (c *Context) mergeCapability() bool {
+	if c.build.profileFailed {
+		return false // else each trait would only report what the profile was to supply
+	}
 	rendering, found := c.build.capabilities[c.Type+"."+c.properties.GetString("scope")]
 	if !found {
 		rendering, found = c.build.capabilities[c.Type]

@@ -38,6 +38,7 @@ type application struct {
 	// services are those of the components, before any trait.
 	services map[string]service
 	peers    sync.Map
+	log
 }
 
 type service struct {

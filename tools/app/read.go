@@ -80,10 +80,10 @@ func (b *build) namespaceOf(root *document.Node) string {
 // readApplication keeps all elements that can be read, so that one run has their findings too.
 func (b *build) readApplication(origin Origin, root *document.Node) {
 	origin.Application = root.GetString("metadata", "name")
-	b.report(&origin, "", root, tables.ApplicationKind.CheckNode(root).Findings...)
-	b.report(&origin, "", root, nullItems(&tables.ApplicationKind, root)...)
+	findings := slices.Concat(tables.ApplicationKind.CheckNode(root).Findings, nullItems(&tables.ApplicationKind, root))
+	b.report(&origin, "", root, findings...)
 	a := &application{build: b, origin: &origin, name: origin.Application, namespace: b.namespaceOf(root), parts: map[string]*Part{}}
-	if list := root.Get("spec", "components"); list != nil && list.Kind == document.List && len(list.Children) == 0 {
+	if len(root.Items("spec", "components")) == 0 && !findings.HasError() {
 		b.report(&origin, "", root, kinds.FindingAt(root, "spec.components", kinds.CodeRequired, "an application needs a component"))
 	}
 	for i, components := 0, root.Items("spec", "components"); i < len(components); i++ {

@@ -32,7 +32,7 @@ type Target struct {
 type Contract struct {
 	// Family defaults to the type.
 	Family, Version string
-	// Deprecated, if set, says what to write instead. Each authored use gets it as a warning.
+	// Each authored use gets this as a warning, if it is set. It says what to write instead.
 	Deprecated string
 }
 
@@ -64,7 +64,7 @@ func Define[P any](d Definition, rule func(c *Context, properties *P)) Definitio
 	}
 	d.run = func(c *Context) {
 		verdict, properties := d.Schema.CheckNode(c.properties), new(P)
-		findings := append(verdict.Findings, nullItems(d.Schema, c.properties)...)
+		findings := slices.Concat(verdict.Findings, nullItems(d.Schema, c.properties))
 		if c.Report(findings...); findings.HasError() {
 			return
 		}

@@ -33,7 +33,6 @@ var (
 	resourceSetKind   = schema.GroupKind{Group: "fluxcd.controlplane.io", Kind: "ResourceSet"}
 	artifactKind      = schema.GroupKind{Group: sourceGroup, Kind: "ExternalArtifact"}
 	crdKind           = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
-	gatewayKind       = schema.GroupKind{Group: gatewayGroup, Kind: "Gateway"}
 	grantKind         = schema.GroupKind{Group: gatewayGroup, Kind: "ReferenceGrant"}
 	secretKind        = schema.GroupKind{Kind: "Secret"}
 	configMapKind     = schema.GroupKind{Kind: "ConfigMap"}

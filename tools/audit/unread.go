@@ -196,5 +196,5 @@ func (u *unit) title() string {
 	if u.definition == nil {
 		return "the entry point " + u.name
 	}
-	return u.definition.id.String()
+	return u.definition.String()
 }

@@ -100,7 +100,7 @@ func TestLayoutsInheritFromTheirBundle(t *testing.T) {
 		`top/00-web/web/kustomization-web-b.yaml metadata = {"annotations":{"kustomize.toolkit.fluxcd.io/substitute":"disabled"},"labels":{"a":"b"},"name":"web-b","namespace":"flux-system"}`,
 		`top/00-web/web/b/configmap-b.yaml metadata.annotations = {"kustomize.toolkit.fluxcd.io/prune":"disabled"}`)
 	for _, length := range []int{1, 53, 54, 55, 200} {
-		if name := layout.LayoutUnitName(strings.Repeat("u", 63), strings.Repeat("l", length)); len(name) > 63 || name[0] == '-' || !strings.Contains(name, strings.Repeat("l", min(length, 54))) {
+		if name := layout.KustomizationName(strings.Repeat("u", 63), strings.Repeat("l", length)); len(name) > 63 || name[0] == '-' || !strings.Contains(name, strings.Repeat("l", min(length, 54))) {
 			t.Errorf("a layout of %d characters gives %q", length, name)
 		}
 	}

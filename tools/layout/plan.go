@@ -116,7 +116,10 @@ func (p *planner) plan() (*Tree, error) {
 	}
 	var cluster api.Cluster
 	verdict := tables.ClusterKind.CheckNode(p.root)
-	if p.report(p.file, verdict.Findings); p.failed() {
+	if p.report(p.file, verdict.Findings); !p.failed() && p.root.Get("spec", "root") == nil {
+		p.refuse(party{path: "spec"}, kinds.CodeRequired, "needs a root")
+	}
+	if p.failed() {
 		return nil, p.problems
 	}
 	if err := verdict.Decode(&cluster); err != nil {

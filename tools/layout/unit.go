@@ -34,8 +34,8 @@ type unit struct {
 
 func (b *bundle) unitName() string { return string(cmp.Or(b.KustomizationName, b.Name)) }
 
-// LayoutUnitName returns the default name of the Kustomization of an application's layout.
-func LayoutUnitName(unit, layout string) string {
+// KustomizationName returns the default name of the Kustomization of an application's layout.
+func KustomizationName(unit, layout string) string {
 	const longestLayout = maxUnitName - len("-") - 8
 	switch whole := unit + "-" + layout; {
 	case len(whole) <= maxUnitName:
@@ -66,7 +66,7 @@ func (p *planner) makeUnits() {
 			p.bundleUnit(d)
 		case d.layout != nil && perLayout:
 			b := d.owner.bundle
-			name := cmp.Or(string(d.layout.KustomizationName), LayoutUnitName(b.dir.unit.name, d.name))
+			name := cmp.Or(string(d.layout.KustomizationName), KustomizationName(b.dir.unit.name, d.name))
 			p.addUnit(&unit{name: name, dir: d, bundle: b, Settings: inherit(d.layout.Settings, b.Settings), source: p.sourceOf(b)})
 		case d.layout != nil:
 			p.refuseUncarried(&d.layout.Unit, d.party, "set rules.placement to perLayout")

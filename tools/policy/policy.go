@@ -137,6 +137,10 @@ func Read(file string) (*Policy, error) {
 // Parse is [Read] for a file's text.
 func Parse(file string, data []byte) (*Policy, error) {
 	p := &Policy{}
+	// An empty file is more likely a failed export than a wish to allow every registry.
+	if len(slices.Collect(document.All(data))) == 0 {
+		return nil, kinds.Findings{kinds.NewFinding(kinds.CodeNotAnObject, "", document.Position{}, "the file is empty; write {} for the default policy")}.InFile(file)
+	}
 	root, findings := kinds.UnmarshalConfig(data, p)
 	if !findings.HasError() {
 		findings = p.faults(root)

@@ -136,7 +136,7 @@ func (s *Summary) Add(r *Result) {
 	counts := s.ByAuthority[r.Authority]
 	counts.add(r.Status)
 	s.ByAuthority[r.Authority] = counts
-	s.Counts.add(r.Status)
+	s.add(r.Status)
 	for _, finding := range r.Findings {
 		if finding.Severity == kinds.Error {
 			s.Errors++

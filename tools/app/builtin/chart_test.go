@@ -107,6 +107,15 @@ func TestThePostRendererLabelsPodsUnderKustomize(t *testing.T) {
 	}
 }
 
+func moduleDir(t *testing.T, module string) string {
+	t.Helper()
+	dir, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", module).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(dir))
+}
+
 // helmTemplate is what helm template --include-crds does.
 func helmTemplate(t *testing.T, dir string) (objects map[string]string) {
 	t.Helper()
@@ -145,11 +154,7 @@ func withoutOurs(root document.Node) string {
 func TestRealChartsRenderAsHelmTemplateDoes(t *testing.T) {
 	permissive := &policy.Policy{AllowHostNetwork: true, AllowHostPathVolumes: true, AllowPrivileged: true, AllowUntaggedImages: true, AllowHostPID: true}
 	for module, chart := range map[string]string{"github.com/cert-manager/cert-manager": "deploy/charts/cert-manager", "go.universe.tf/metallb": "charts/metallb"} {
-		root, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", module).Output()
-		if err != nil {
-			t.Fatal(err)
-		}
-		dir := filepath.Join(strings.TrimSpace(string(root)), chart)
+		dir := filepath.Join(moduleDir(t, module), chart)
 		want := helmTemplate(t, dir)
 		objects := mustBuild(t, application("", component("helmtemplate", fmt.Sprintf("source: {path: %q}", dir))), app.Options{Policy: permissive, Offline: true}).Bundles[0].Objects()
 		if len(objects) != len(want) || len(want) < 20 {

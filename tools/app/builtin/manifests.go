@@ -3,6 +3,7 @@ package builtin
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/kinds"
@@ -49,7 +50,7 @@ func (s *carrier) read(data []byte, property, name string, inline *document.Node
 	}
 	for doc := range document.All(data) {
 		for _, entry := range s.c.Catalog().Open(doc) {
-			faults := append(entry.Findings, entry.Envelope...)
+			faults := slices.Concat(entry.Findings, entry.Envelope)
 			if s.count++; len(faults) == 0 && s.only != "" && entry.Kind != s.only {
 				s.c.Report(kinds.NewFinding(kinds.CodeWrongKind, property, place(entry.Root.At), "holds a %s, and may hold only %ss", entry.Kind, s.only))
 				continue
@@ -86,7 +87,7 @@ func carryManifests(c *app.Context, p *api.Manifests, only string) {
 		c.RefuseAs(kinds.CodeAlternatives, "", "needs inline or url, and not both")
 	case p.URL == "":
 		inline := c.Written("inline")
-		if inline.At.Line == 0 || !strings.HasSuffix(p.Inline, "\n") && !strings.Contains(p.Inline, "\n") {
+		if inline.At.Line == 0 || !strings.Contains(p.Inline, "\n") {
 			inline = nil // it is no block of lines in a file
 		}
 		source.read([]byte(p.Inline), "inline", "", inline)

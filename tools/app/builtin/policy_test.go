@@ -2,6 +2,9 @@ package builtin_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -145,8 +148,32 @@ func TestParticularHoldsAndOperatorRules(t *testing.T) {
 		{name: "negative replicas", components: list(component("prometheus", "replicas: -1")), problems: list("spec.replicas")},
 		{name: "a container with no image", components: list(component("thanosruler", `queryEndpoints: ["http://q"], containers: [{name: extra}]`)), problems: list("spec.containers[0]")},
 	})
-	_, problems := build(t, registry, application("", component("replicationsource", "sourcePVC: a, rsync: {}")), only)
-	if !strings.Contains(problems.Error(), "SYS_CHROOT") {
-		t.Errorf("an rsync mover has\n%v", problems)
+}
+
+func TestAnRsyncMoverIsHeldToTheCapabilitiesInVolSyncsSource(t *testing.T) {
+	source, err := os.ReadFile(filepath.Join(moduleDir(t, "github.com/backube/volsync"), "internal/controller/mover/rsync/mover.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, added, _ := strings.Cut(string(source), "Add: []corev1.Capability{")
+	added, _, _ = strings.Cut(added, "}")
+	want := regexp.MustCompile(`"[A-Z_]+"`).FindAllString(added, -1)
+	for i := range want {
+		want[i] = strings.Trim(want[i], `"`)
+	}
+	options := app.Options{Policy: &policy.Policy{ContainerCapabilities: policy.Choice{Allowed: list("KILL")}}}
+	_, problems := build(t, registry, application("", component("replicationsource", "sourcePVC: a, rsync: {}")), options)
+	if expectProblems(t, problems, want...); len(want) == 0 {
+		t.Error("the source adds no capability")
+	}
+}
+
+func TestAPolicyFileIsReadStrictly(t *testing.T) {
+	for text, want := range map[string]string{
+		"# nothing\n": "the file is empty", "allowedRegistry: [a]": `p.yaml:1:1: allowedRegistry: unknown field`, "max: {cpu: lots}": "p.yaml:1:12: max.cpu",
+	} {
+		if _, err := policy.Parse("p.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v", text, err)
+		}
 	}
 }

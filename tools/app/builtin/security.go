@@ -42,7 +42,7 @@ func lowerRBAC(c *app.Context, p *api.RBAC) {
 	}
 }
 
-// accountOf never answers default, whose grants every pod of the namespace would share.
+// accountOf does not fall back on the default account, whose grants every pod of the namespace would share.
 func accountOf(c *app.Context) (account string) {
 	for _, o := range c.Objects() {
 		if keys := o.PodSpec(); keys != nil && o.Root.Get(keys...).GetString("serviceAccountName") != "" {

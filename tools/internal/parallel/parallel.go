@@ -5,12 +5,27 @@ import (
 	"context"
 	"iter"
 	"runtime"
-	"slices"
+	"sync"
+	"sync/atomic"
 )
+
+// There are more workers than cores, since one may wait while another compiles a rule.
+func workerCount() int { return 2 * runtime.GOMAXPROCS(0) }
 
 // Each runs work on every job, and returns when all are done or the context is.
 func Each[T any](ctx context.Context, jobs []T, work func(T)) {
-	InOrder(ctx, slices.Values(jobs), work)(func(T) bool { return true })
+	var taken atomic.Int64
+	drain := func() {
+		for i := taken.Add(1); i <= int64(len(jobs)) && ctx.Err() == nil; i = taken.Add(1) {
+			work(jobs[i-1])
+		}
+	}
+	var others sync.WaitGroup
+	for range min(len(jobs), workerCount()) - 1 {
+		others.Go(drain)
+	}
+	drain()
+	others.Wait()
 }
 
 // InOrder runs work on the jobs, a few at a time, and yields each when it and
@@ -18,8 +33,7 @@ func Each[T any](ctx context.Context, jobs []T, work func(T)) {
 func InOrder[T any](ctx context.Context, jobs iter.Seq[T], work func(T)) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		// More workers than cores, since one may wait while another compiles a rule.
-		workers := 2 * runtime.GOMAXPROCS(0)
+		workers := workerCount()
 		type task struct {
 			job  T
 			done chan struct{}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,7 @@ func asComponent(k *kinds.Kind, object sample.Object) []app.Input {
 	} else {
 		maps.Copy(properties, object)
 		maps.DeleteFunc(properties, func(key string, _ any) bool {
-			return strings.Contains(" apiVersion kind metadata status ", " "+key+" ")
+			return slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, key)
 		})
 	}
 	for _, rename := range k.Projection.Renames {
@@ -63,7 +64,7 @@ func TestEveryComponentOfTheInventoryBuildsToWhatWasWritten(t *testing.T) {
 			continue
 		}
 		maker := sample.New(k, 1)
-		candidates, best, fewest := append(known[k.APIVersion()+" "+k.Kind], maker.Minimal()), sample.Object(nil), 1<<30
+		candidates, best, fewest := slices.Concat(known[k.APIVersion()+" "+k.Kind], []sample.Object{maker.Minimal()}), sample.Object(nil), 1<<30
 		var last error
 		// Required fields alone may break a rule, so climb from there by seeded edits.
 		for try := 0; try < 3000 && fewest > 0; try++ {
