@@ -94,8 +94,11 @@ func inFolders(root *os.Root, names []string, work func(folder *os.Root, name st
 // remove deletes a file, and the folders that are empty without it.
 func remove(root *os.Root, name string) error {
 	err := root.Remove(name)
-	for parent := path.Dir(name); parent != "." && root.Remove(parent) == nil; {
-		parent = path.Dir(parent)
+	for parent := path.Dir(name); parent != "."; parent = path.Dir(parent) {
+		// A file or a link may stand where a folder was wanted, and is not ours to remove.
+		if info, err := root.Lstat(parent); err == nil && (!info.IsDir() || root.Remove(parent) != nil) {
+			break
+		}
 	}
 	return err
 }

@@ -167,3 +167,19 @@ func TestRealChartsRenderAsHelmTemplateDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheScopeOfWhatAChartRenders(t *testing.T) {
+	const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gadgets.example.com}, spec: {group: example.com, scope: Cluster,
+names: {kind: Gadget, plural: gadgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+	server := fetchtest.New(t)
+	server.AddChart("c", "1.0.0", map[string]string{"templates/a.yaml": "{apiVersion: example.com/v1, kind: Gadget, metadata: {name: g}}"})
+	chart := func(more string) string {
+		return component("helm", fmt.Sprintf("delivery: template, chart: c, source: {url: %q}, %s", server.URL, more))
+	}
+	const stated = "scopeOverrides: [{apiVersion: example.com/v1, kind: Gadget, scope: Namespaced}]"
+	play(t, []scenario{
+		{name: "unknown", components: list(chart("")), claims: list(`Gadget g metadata.namespace = absent`, `Gadget g kind = "Gadget"`)},
+		{name: "stated", components: list(chart(stated + ", targetNamespace: other")), claims: list(`Gadget g metadata.namespace = "other"`)},
+		{name: "against a CRD", components: list(chart(stated), "{name: crds, type: crd, properties: {inline: '"+crd+"'}}"), problems: list("says that the kind is Cluster")},
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/tools/app"
 	"github.com/kindsmith/kindsmith/tools/app/api"
 	"github.com/kindsmith/kindsmith/tools/app/builtin"
@@ -199,4 +200,39 @@ func TestSealRefusesAnIncompleteRegistry(t *testing.T) {
 	if r.Register(all[0]) == nil || r.Register(app.Definition{Position: app.Trait, Type: "bare"}) == nil {
 		t.Error("a taken type, or one with no rule, is registered")
 	}
+}
+
+func TestTheHookNamesWhatTheApplicationOwns(t *testing.T) {
+	options := app.Options{Naming: func(r app.NameRequest) (string, bool) { return string(r.Role) + "." + r.Default, r.Component == "" }}
+	bundle := mustBuild(t, application("", component("helm", `chart: c, source: {url: "https://charts.example.com"}`)), options).Bundles[0]
+	if got := shape(bundle); !strings.HasPrefix(got, "bundle.shop: helm-source.shop-source-") || !strings.HasSuffix(got, " group.shop-00: one") {
+		t.Errorf("got %q", got)
+	}
+	expect(t, &app.Result{Bundles: []*app.Bundle{bundle}}, fmt.Sprintf("HelmRelease one spec.chart.spec.sourceRef.name = %q", bundle.Parts[0].Name))
+}
+
+func TestWhatADocumentRuleEmitsIsHeldAsIfAuthored(t *testing.T) {
+	type alias struct {
+		api.Header `json:",inline"`
+		Emits      api.Raw `json:"emits"`
+	}
+	emit := func(c *app.Context, _ *alias) { c.EmitDocument(c.Written("emits")) }
+	schema := &kinds.Kind{Origin: kinds.FromTags, Schema: kinds.Schema{Type: kinds.Object, Preserve: true}, Table: new(kinds.Table)}
+	r := with(t,
+		app.Define(app.Definition{Position: app.Document, Type: "Alias", Schema: schema}, emit),
+		app.Define(app.Definition{Position: app.Document, Type: "Raw", APIVersion: "example.com/v1", Schema: schema}, emit))
+	wrap := func(apiVersion, kind, inner string) string {
+		return "{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: a}, emits: " + inner + "}"
+	}
+	inner := "{apiVersion: " + api.Version + ", kind: Application, metadata: {name: a}, spec: {components: [" + component("secret", "objectName: mine") + "]}}"
+	run := func(text string) (*app.Result, app.Problems) {
+		return build(t, r, []app.Input{{Name: "a.yaml", Data: []byte(text)}}, app.Options{})
+	}
+	result, problems := run(wrap("example.com/v1", "Raw", wrap(api.Version, "Alias", inner)))
+	if problems != nil {
+		t.Fatal(problems)
+	}
+	expect(t, result, `Secret mine metadata.namespace = "default"`)
+	_, problems = run(wrap("example.com/v1", "Raw", wrap("example.com/v1", "Raw", inner)))
+	expectProblems(t, problems, "apiVersion: must be "+api.Version)
 }
