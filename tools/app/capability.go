@@ -92,7 +92,7 @@ func (b *build) readCapability(origin *Origin, capability *document.Node, defini
 		finding.Path = "spec.capabilities[" + capability.Key + "].rendering." + finding.Path
 		b.report(origin, "", nil, finding)
 	}
-	if b.capabilities[capability.Key] = Unplaced(rendering); findings.HasError() {
+	if b.capabilities[capability.Key] = unplaced(rendering); findings.HasError() {
 		b.capabilities[capability.Key] = document.Node{Kind: document.Unknown}
 	}
 }

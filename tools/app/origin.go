@@ -111,7 +111,7 @@ func likeness(made, authored []*document.Node) (score int) {
 	return score
 }
 
-// Unplaced returns a copy of a tree from another file without its positions, which would mean nothing in this one.
-func Unplaced(tree document.Node) document.Node {
+// unplaced returns a copy of a tree from another file without its positions, which would mean nothing in this one.
+func unplaced(tree document.Node) document.Node {
 	return tree.Rewrite(func(n *document.Node) { n.At, n.KeyAt = document.Position{}, document.Position{} })
 }

@@ -172,8 +172,12 @@ func claimSpec(c *app.Context, sizePath string, claim api.Claim) corev1.Persiste
 
 func (p *pod) hasExclusiveClaim() bool {
 	return slices.ContainsFunc(p.claims, func(claim corev1.PersistentVolumeClaim) bool {
-		return !slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany) && !slices.Contains(claim.Spec.AccessModes, corev1.ReadOnlyMany)
+		return !slices.ContainsFunc(claim.Spec.AccessModes, spansNodes)
 	})
+}
+
+func spansNodes(mode corev1.PersistentVolumeAccessMode) bool {
+	return mode == corev1.ReadWriteMany || mode == corev1.ReadOnlyMany
 }
 
 // emitRest emits the account and the claims.

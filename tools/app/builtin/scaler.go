@@ -57,7 +57,7 @@ func exclusiveClaim(c *app.Context, workload *app.Object) string {
 	for _, volume := range workload.Root.Items("spec", "template", "spec", "volumes") {
 		for _, o := range c.Objects() {
 			isShared := slices.ContainsFunc(o.Root.Items("spec", "accessModes"), func(mode document.Node) bool {
-				return mode.Text == string(corev1.ReadWriteMany) || mode.Text == string(corev1.ReadOnlyMany)
+				return spansNodes(corev1.PersistentVolumeAccessMode(mode.Text))
 			})
 			if o.Is("", "PersistentVolumeClaim") && o.Name() == volume.GetString("persistentVolumeClaim", "claimName") && !isShared {
 				return o.Name()
