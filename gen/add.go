@@ -2,6 +2,7 @@ package gen
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,8 @@ import (
 	"github.com/kindsmith/kindsmith/gen/internal/config"
 	"github.com/kindsmith/kindsmith/gen/internal/discover"
 	"github.com/kindsmith/kindsmith/gen/internal/load"
+	"github.com/kindsmith/kindsmith/gen/internal/outdir"
+	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/kinds/filetree"
 )
 
@@ -33,7 +36,7 @@ type Addition struct {
 // @version that is then pinned in go.mod, or a file of CRDs. An empty name is
 // taken from the target. A failure leaves go.mod and go.sum as they were.
 func Add(configFile, target, name string) (_ *Addition, err error) {
-	text, err := os.ReadFile(configFile)
+	text, err := document.ReadFile(configFile)
 	isNew := errors.Is(err, os.ErrNotExist)
 	c := &config.Config{Dir: filepath.Dir(configFile)}
 	if err == nil {
@@ -52,7 +55,7 @@ func Add(configFile, target, name string) (_ *Addition, err error) {
 	}
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, filetree.Write(module.Dir, pins))
+			err = errors.Join(err, filetree.Write(context.Background(), module.Dir, outdir.Owner, pins))
 		}
 	}()
 	source, warnings, err := findSource(c.Dir, target)
@@ -69,7 +72,7 @@ func Add(configFile, target, name string) (_ *Addition, err error) {
 		text, err = merge(configFile, text, c, &source)
 	}
 	if err == nil {
-		err = os.WriteFile(configFile, text, 0o644)
+		err = filetree.Write(context.Background(), c.Dir, outdir.Owner, map[string][]byte{filepath.Base(configFile): text})
 	}
 	return &Addition{source.Name, source.Packages, append(source.CRDs, source.CRDFiles...), warnings}, err
 }

@@ -4,6 +4,7 @@
 package gen
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +23,7 @@ import (
 	"github.com/kindsmith/kindsmith/gen/internal/outdir"
 	"github.com/kindsmith/kindsmith/inventory"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/document"
 )
 
 // Output is what a configuration generates, held against what is on disk.
@@ -80,7 +82,7 @@ func newGeneration(configFile string) (g *generation, err error) {
 
 // readOptional returns nil for a file that does not exist.
 func readOptional[T any](file string, read func(string, []byte) (*T, error)) (*T, error) {
-	data, err := os.ReadFile(file)
+	data, err := document.ReadFile(file)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -134,8 +136,8 @@ func (g *generation) render(sources []*model.Source, tables []*kinds.Source) (ma
 func (o *Output) Changed() int { return len(o.changes) }
 
 // Write makes the files on disk match the output. It deletes only files that
-// carry the generator's header, and a failure to write changes nothing.
-func (o *Output) Write() error { return outdir.Apply(o.config.Dir, o.changes) }
+// carry the generator's header, and a failure to write or the context's end changes nothing.
+func (o *Output) Write(ctx context.Context) error { return outdir.Apply(ctx, o.config.Dir, o.changes) }
 
 // Drift names each changed, missing and leftover file, with the start of the
 // diff of a changed one. It is empty if the files on disk match.

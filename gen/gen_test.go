@@ -85,11 +85,3 @@ func TestGeneratedDecoderHandlesEachSpot(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkGenerate(b *testing.B) {
-	for b.Loop() {
-		if _, err := gen.Generate("../kindgen.yaml"); err != nil {
-			b.Fatal(err)
-		}
-	}
-}

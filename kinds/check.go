@@ -17,10 +17,17 @@ type Verdict struct {
 
 	// stored is the document with nulls pruned and defaults applied.
 	stored *document.Node
+	// unreadable says why no Go type may be given the document.
+	unreadable Findings
 }
 
 // Decode reads the checked value, with its defaults, into a Go value.
-func (v Verdict) Decode(into any) error { return unmarshal(v.stored, into) }
+func (v Verdict) Decode(into any) error {
+	if v.unreadable != nil {
+		return v.unreadable
+	}
+	return unmarshal(v.stored, into)
+}
 
 // CheckNode checks one parsed object against the kind.
 func (k *Kind) CheckNode(root *document.Node) Verdict { return k.check(newWalker(root), root) }
@@ -33,7 +40,7 @@ func (k *Kind) check(w *walker, root *document.Node) Verdict {
 	} else if w.checkIdentity(root, k) {
 		stored = w.resource(root, k)
 	}
-	return Verdict{Findings: w.findings.Sorted(), Skipped: w.skipped, stored: stored}
+	return Verdict{Findings: w.findings.Sorted(), Skipped: w.skipped, stored: stored, unreadable: w.unreadable}
 }
 
 // checkIdentity reports whether the document is worth checking as the kind.

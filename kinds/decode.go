@@ -19,6 +19,9 @@ func decode(typed goKind, root *document.Node) (APIObject, Findings) {
 	if verdict.Findings.HasError() {
 		return nil, verdict.Findings
 	}
+	if verdict.unreadable != nil {
+		return nil, verdict.unreadable
+	}
 	if object == nil {
 		given := forGo(root, k.shape())
 		if k.DropsStatus && root.Get("status") == nil {
@@ -36,7 +39,7 @@ func decode(typed goKind, root *document.Node) (APIObject, Findings) {
 // it into the Go type on the way, and then the object is returned too.
 func (t *Typed[T]) read(root *document.Node) (APIObject, Verdict) {
 	verdict := t.Kind.CheckNode(root)
-	if !t.Builtin() || root.GetString("kind") != t.Kind.Kind {
+	if !t.Builtin() || root.GetString("kind") != t.Kind.Kind || verdict.unreadable != nil {
 		return nil, verdict
 	}
 	object := newObject(t)

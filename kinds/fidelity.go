@@ -121,8 +121,8 @@ func (c comparison) compareChildren(want, got *document.Node, s *shape) {
 // duration or a time under another spelling.
 func respelt(want, got *document.Node, at *slot) bool {
 	a, b := scalarText(want), scalarText(got)
-	if qa, err := parseQuantity(a); err == nil {
-		if qb, err := parseQuantity(b); err == nil && qa.Cmp(qb) == 0 {
+	if qa, err := ParseQuantity(a); err == nil {
+		if qb, err := ParseQuantity(b); err == nil && qa.Cmp(qb) == 0 {
 			return true
 		}
 	}

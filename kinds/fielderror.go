@@ -13,8 +13,15 @@ import (
 // addFieldErrors records what one of Kubernetes' own validators found in v,
 // the value in hand. The errors' paths start at v.
 func (w *walker) addFieldErrors(v *document.Node, errs field.ErrorList) {
-	for _, err := range errs {
+	// Finding a place takes a scan of its neighbours, so past this many errors each is put at v.
+	const mostPlaced = 1000
+	for i, err := range errs {
 		path := strings.TrimPrefix(err.Field, "<nil>")
+		if i >= mostPlaced && !w.metUnknown {
+			code, message := w.describeFieldError(err)
+			w.findings = append(w.findings, NewFinding(code, joinPath(w.path.String(), path), w.path.position(), "%s", message))
+			continue
+		}
 		found, rest := Locate(v, path)
 		at := cmp.Or(positionOf(v, path), w.path.position())
 		if member := memberWith(found, err.BadValue); member != nil && rest == "" {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/operation"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/api/validate"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -68,7 +67,7 @@ func nativeFormat(format string) func(string) string {
 	case FormatBytes:
 		return parses(decodeBase64, "is not base64")
 	case FormatQuantity:
-		return parses(parseQuantity, "is not a quantity, such as 100m or 2Gi")
+		return parses(ParseQuantity, "is not a quantity, such as 100m or 2Gi")
 	case FormatTime:
 		return parses(timeParser(time.RFC3339), "is not a time, such as 2026-01-02T15:04:05Z")
 	case FormatMicroTime:
@@ -192,10 +191,6 @@ func parses[T any](parse func(string) (T, error), problem string) func(string) s
 		}
 		return ""
 	}
-}
-
-func parseQuantity(text string) (resource.Quantity, error) {
-	return resource.ParseQuantity(strings.Trim(text, " "))
 }
 
 func timeParser(layout string) func(string) (time.Time, error) {

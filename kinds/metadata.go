@@ -3,7 +3,6 @@ package kinds
 import (
 	"cmp"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
@@ -46,10 +45,12 @@ func (w *walker) metadata(v *document.Node, k *Kind) *document.Node {
 	// The server sets these itself.
 	meta.Generation, meta.ManagedFields = 0, nil
 	// It also drops an owner that is repeated whole, which then is no second controller.
+	owners := map[string]bool{}
 	for i, owner := range meta.OwnerReferences {
-		if slices.ContainsFunc(meta.OwnerReferences[:i], func(earlier metav1.OwnerReference) bool { return reflect.DeepEqual(earlier, owner) }) {
+		if owners[owner.String()] {
 			meta.OwnerReferences[i].Controller = nil
 		}
+		owners[owner.String()] = true
 	}
 	w.addFieldErrors(v, apivalidation.ValidateObjectMeta(meta, k.Scope == Namespaced, k.validName(), nil))
 	if declared := k.shape().byName["metadata"]; declared != nil && !k.Builtin() {

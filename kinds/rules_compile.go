@@ -17,7 +17,7 @@ import (
 
 // baseEnv is the environment in which the API server runs the rules of a stored CRD.
 var baseEnv = sync.OnceValue(func() *cel.Env {
-	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
+	return guarded(environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv())
 })
 
 // linkedRule is a [Rule] on one shape. It is compiled when a document first reaches it.

@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"fmt"
-	"slices"
 
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
@@ -23,6 +22,10 @@ type walker struct {
 	blocking int
 	// budget is the cost left for the document's rules.
 	budget int64
+	// filled is the size of the defaults so far.
+	filled int
+	// unreadable are the quantities that would hang a Go type.
+	unreadable Findings
 	// passed is a stored document whose rules held, so that they hold for any equal part of this one.
 	passed *document.Node
 	// metUnknown is set once the walk has passed an unknown value.
@@ -165,47 +168,6 @@ func zeroOf(t Type) document.Node {
 	}
 }
 
-// rebuilt gathers a container's stored children, copying only once one differs.
-type rebuilt struct {
-	from     *document.Node
-	children []document.Node
-}
-
-// put takes what is stored for the child at place i: nil if it is pruned.
-func (r *rebuilt) put(i int, stored *document.Node) {
-	if r.children == nil {
-		if i < len(r.from.Children) && stored == &r.from.Children[i] {
-			return
-		}
-		r.children = append(make([]document.Node, 0, len(r.from.Children)+2), r.from.Children[:i]...)
-	}
-	if stored != nil {
-		r.children = append(r.children, *stored)
-	}
-}
-
-func (r *rebuilt) add(stored *document.Node) { r.put(len(r.from.Children), stored) }
-
-// get returns a member that has been put or added.
-func (r *rebuilt) get(key string) *document.Node {
-	if r.children == nil {
-		return r.from.Get(key)
-	}
-	if i := slices.IndexFunc(r.children, func(member document.Node) bool { return member.Key == key }); i >= 0 {
-		return &r.children[i]
-	}
-	return nil
-}
-
-func (r *rebuilt) result() *document.Node {
-	if r.children == nil {
-		return r.from
-	}
-	out := *r.from
-	out.Children = r.children
-	return &out
-}
-
 func (w *walker) object(v *document.Node, s *shape, preserve bool) *document.Node {
 	out := rebuilt{from: v}
 	embedded := s.Embedded && w.mode != branching
@@ -250,7 +212,7 @@ func (w *walker) member(v *document.Node, parent *shape, preserve bool) *documen
 		}
 	case v.Kind == document.Null && !at.Nullable && !parent.native:
 		if at.fallback != nil {
-			return w.visit(new(at.fallback.As(v.Key)), at)
+			return w.visit(w.fill(at, v.Key), at)
 		}
 		if w.mode == checking && at.shape.Type != "" && !at.Required {
 			w.warn(CodeApplyRefuses, "null is dropped on a create, but server-side apply refuses it; leave the field out")
@@ -284,7 +246,7 @@ func (w *walker) absentFields(out *rebuilt, s *shape) {
 		}
 		switch {
 		case field.fallback != nil && w.mode == checking:
-			out.add(w.visit(new(field.fallback.As(field.Name)), field))
+			out.add(w.visit(w.fill(field, field.Name), field))
 		case s.native && field.isStruct():
 			w.visit(new(document.NewObject()), field)
 		case field.Required:
@@ -293,6 +255,21 @@ func (w *walker) absentFields(out *rebuilt, s *shape) {
 		w.leave()
 	}
 }
+
+// fill returns a default. Defaults inside defaults multiply as aliases do, and have the same limit.
+func (w *walker) fill(at *slot, key string) *document.Node {
+	before := w.filled
+	if w.filled += len(at.Default) + defaultOverhead; w.filled <= document.MaxSize {
+		return new(at.fallback.As(key))
+	}
+	if before <= document.MaxSize {
+		w.block(CodeTooLarge, "the schema's defaults expand past the limit of %d MiB", document.MaxSize>>20)
+	}
+	return &document.Node{Kind: document.Unknown, Key: key}
+}
+
+// defaultOverhead is about the size of a default's key.
+const defaultOverhead = 16
 
 func (w *walker) missing(name string, authored *document.Node) {
 	switch {
@@ -331,7 +308,7 @@ func (w *walker) list(v *document.Node, s *shape, preserve bool) *document.Node 
 		item := &v.Children[i]
 		w.enter("", i, item.At)
 		if item.Kind == document.Null && !at.Nullable && at.fallback != nil {
-			item = new(*at.fallback)
+			item = w.fill(at, "")
 		}
 		out.put(i, w.visitPreserving(item, at, preserve))
 		w.leave()

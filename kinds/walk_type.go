@@ -51,6 +51,9 @@ func (w *walker) checkType(v *document.Node, s *shape) bool {
 		// The server's type check passes any list where a string has a format.
 		want, fits = String, v.Kind == document.String || v.Kind == document.List
 	}
+	if want == IntOrString && v.Kind == document.String && (!s.native || s.Format == FormatQuantity) && isEndlessQuantity(v.Text) {
+		w.unreadable = append(w.unreadable, NewFinding(CodeGoCannotRead, w.path.String(), w.path.position(), "%v", errEndlessQuantity))
+	}
 	if w.mode == reading && !s.native {
 		return fits
 	}

@@ -383,6 +383,10 @@ types:
     {"name":"kind","type":"string","default":"\"ClusterIssuer\"","go":"drops-zero","goField":"Kind string"},
     {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
   ]}
+- {"name":"github.com/kindsmith/kindsmith/tools/app/api.KeyRef","type":"object","fields":[
+    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
+    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
+  ]}
 - {"name":"github.com/kindsmith/kindsmith/tools/app/api.Manifests","type":"object","limits":{"oneOf":[{"limits":{"requires":["inline"]}},{"limits":{"requires":["url"]}}]},"fields":[
     {"name":"inline","type":"string","go":"drops-zero","goField":"Inline string"},
     {"name":"scopeOverrides","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.ScopeOverride"},"go":"drops-zero","goField":"ScopeOverrides []ScopeOverride"},
@@ -395,7 +399,7 @@ types:
     {"name":"namespace","type":"string","format":"k8s-short-name","go":"drops-zero","goField":"Namespace Label"},
   ]}
 - {"name":"github.com/kindsmith/kindsmith/tools/app/api.Monitoring","type":"object","fields":[
-    {"name":"customQueries","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.QueriesKey"},"go":"drops-zero","goField":"CustomQueries []QueriesKey"},
+    {"name":"customQueries","type":"array","items":{"ref":"github.com/kindsmith/kindsmith/tools/app/api.KeyRef"},"go":"drops-zero","goField":"CustomQueries []KeyRef"},
     {"name":"enabled","type":"boolean","goField":"Enabled *bool"},
   ]}
 - {"name":"github.com/kindsmith/kindsmith/tools/app/api.NetworkPolicy","type":"object","fields":[
@@ -500,10 +504,6 @@ types:
     {"name":"startup","ref":"k8s.io/api/core/v1.Probe","goField":"Startup *k8s.io/api/core/v1.Probe"},
   ]}
 - {"name":"github.com/kindsmith/kindsmith/tools/app/api.PruneProtection","type":"object"}
-- {"name":"github.com/kindsmith/kindsmith/tools/app/api.QueriesKey","type":"object","fields":[
-    {"name":"key","type":"string","required":true,"writes":"\"\"","goField":"Key string"},
-    {"name":"name","type":"string","required":true,"writes":"\"\"","goField":"Name string"},
-  ]}
 - {"name":"github.com/kindsmith/kindsmith/tools/app/api.RBAC","type":"object","fields":[
     {"name":"clusterWide","type":"boolean","go":"drops-zero","goField":"ClusterWide bool"},
     {"name":"name","type":"string","format":"k8s-long-name","goField":"Name *Name"},

@@ -143,7 +143,7 @@ func podSpec(r *report, spec *corev1.PodSpec) {
 
 // hostPorts refuses two claims on one port of the host. Init containers run one at a time.
 func hostPorts(r *report, prefix string, spec *corev1.PodSpec, hostPort func(corev1.ContainerPort) int32) {
-	var taken []string
+	taken := map[string]bool{}
 	for c := range containers(spec) {
 		for i, port := range c.Ports {
 			if spec.HostNetwork && !c.isInit() && port.HostPort != 0 && port.HostPort != port.ContainerPort {
@@ -153,13 +153,13 @@ func hostPorts(r *report, prefix string, spec *corev1.PodSpec, hostPort func(cor
 				continue
 			}
 			claim := fmt.Sprint(cmp.Or(port.Protocol, corev1.ProtocolTCP), "/", port.HostIP, "/", hostPort(port))
-			if slices.Contains(taken, claim) {
+			if taken[claim] {
 				r.invalid(prefix+c.at(item("ports", i, "hostPort")), "the host's port %d is taken by another of the pod's ports", hostPort(port))
 			}
-			taken = append(taken, claim)
+			taken[claim] = true
 		}
 		if c.isInit() {
-			taken = nil
+			clear(taken)
 		}
 	}
 }

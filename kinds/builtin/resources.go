@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kindsmith/kindsmith/kinds"
 )
 
 func isHugePages(name corev1.ResourceName) bool {
@@ -57,7 +59,7 @@ func resourceRequirements(r *report, at string, requirements *corev1.ResourceReq
 			cpuOrMemory = cpuOrMemory || name == corev1.ResourceCPU || name == corev1.ResourceMemory
 			if isHugePages(name) {
 				hugePages = true
-				page, err := resource.ParseQuantity(strings.TrimPrefix(string(name), corev1.ResourceHugePagesPrefix))
+				page, err := kinds.ParseQuantity(strings.TrimPrefix(string(name), corev1.ResourceHugePagesPrefix))
 				if err != nil || page.Sign() <= 0 || page.MilliValue()%1000 != 0 || q.Value()%page.Value() != 0 {
 					r.invalid(path, "must be a whole number of pages of that size")
 				}

@@ -65,15 +65,20 @@ type splitter struct {
 	buffer      []byte
 	start, next int
 	startLine   int
-	// oversized is set once the chunk has passed the limit and its text is let go.
-	oversized bool
+	// oversized is set once the chunk has passed the limit and its text is let go, and refused once that is yielded.
+	oversized, refused bool
 }
 
 // run yields every chunk and reports whether yield wanted them all.
 func (s *splitter) run(yield func(Chunk) bool) bool {
 	s.startLine = 1
 	for number := 1; ; number++ {
-		line := s.peekLine()
+		line, whole := s.peekLine()
+		for ; !whole; line, whole = s.peekLine() {
+			if s.fill(); s.oversized && !s.refuse(yield) {
+				return false
+			}
+		}
 		rest, separates := bytes.CutPrefix(line, []byte("---"))
 		if len(line) == 0 || separates || s.startsNextJSON(line) {
 			if s.err != nil || !s.flush(yield) {
@@ -100,32 +105,37 @@ func (s *splitter) run(yield func(Chunk) bool) bool {
 // startsNextJSON reports whether line opens a JSON value right after another,
 // as jq writes them.
 func (s *splitter) startsNextJSON(line []byte) bool {
+	const longestLead = 256 // of blanks, which would else be read again for every line
 	text := s.buffer[s.start:s.next]
-	return len(line) > 0 && line[0] == '{' && startsWithBrace(text) && bytes.HasSuffix(bytes.TrimRight(text, " \t\r\n"), []byte("}"))
+	return len(line) > 0 && line[0] == '{' && bytes.HasSuffix(bytes.TrimRight(text, " \t\r\n"), []byte("}")) && startsWithBrace(text[:min(len(text), longestLead)])
 }
 
 func (s *splitter) flush(yield func(Chunk) bool) bool {
-	chunk := Chunk{Text: s.buffer[s.start:s.next:s.next], Line: s.startLine, limit: s.limit}
-	if s.oversized || len(chunk.Text) > s.limit {
-		message := fmt.Sprintf("the document is larger than the limit of %d MiB", s.limit>>20)
-		chunk.Text, chunk.fault = nil, &Fault{Code: TooLarge, At: Position{int32(s.startLine), 1}, Message: message}
+	text := s.buffer[s.start:s.next:s.next]
+	defer func() { s.start, s.oversized, s.refused = s.next, false, false }()
+	if s.oversized || len(text) > s.limit {
+		return s.refuse(yield)
 	}
-	s.start, s.oversized = s.next, false
-	return len(chunk.Text) == 0 && chunk.fault == nil || yield(chunk)
+	return len(text) == 0 || yield(Chunk{Text: text, Line: s.startLine, limit: s.limit})
 }
 
-// peekLine returns the next line with its ending, or nothing at the end.
-func (s *splitter) peekLine() []byte {
-	for {
-		rest := s.buffer[s.next:]
-		if end := bytes.IndexByte(rest, '\n'); end >= 0 {
-			return rest[:end+1]
-		}
-		if s.source == nil {
-			return rest
-		}
-		s.fill()
+// refuse yields the fault of an oversized chunk, once.
+func (s *splitter) refuse(yield func(Chunk) bool) bool {
+	if s.refused {
+		return true
 	}
+	s.refused = true
+	message := fmt.Sprintf("the document is larger than the limit of %d MiB", s.limit>>20)
+	return yield(Chunk{Line: s.startLine, fault: &Fault{Code: TooLarge, At: Position{int32(s.startLine), 1}, Message: message}})
+}
+
+// peekLine returns the next line with its ending, or nothing at the end, and whether the buffer holds all of it.
+func (s *splitter) peekLine() (_ []byte, whole bool) {
+	rest := s.buffer[s.next:]
+	if end := bytes.IndexByte(rest, '\n'); end >= 0 {
+		return rest[:end+1], true
+	}
+	return rest, s.source == nil
 }
 
 // fill reads on into a new buffer, because earlier chunks still point into the old.
@@ -137,7 +147,7 @@ func (s *splitter) fill() {
 		s.start, s.oversized = s.next, true
 	}
 	kept := s.buffer[s.start:]
-	buffer := make([]byte, len(kept)+max(blockSize, len(kept)/2))
+	buffer := make([]byte, len(kept)+max(blockSize, min(2*len(kept), s.limit+2*blockSize-len(kept))))
 	copy(buffer, kept)
 	n, err := io.ReadFull(s.source, buffer[len(kept):])
 	s.buffer, s.start, s.next = buffer[:len(kept)+n], 0, s.next-s.start

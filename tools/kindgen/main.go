@@ -15,6 +15,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/gen"
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/filetree"
 )
 
 const (
@@ -112,7 +113,9 @@ func (f *flags) generate(cmd *cobra.Command, _ []string) error {
 	}
 	report, warnings, err := output.Report(f.base)
 	if err == nil && !f.check {
-		err = output.Write()
+		ctx, stop := filetree.Interruptible(cmd.Context())
+		err = output.Write(ctx)
+		stop()
 	}
 	if err != nil {
 		return err

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/app"
 	"github.com/kindsmith/kindsmith/tools/app/builtin"
 	"github.com/kindsmith/kindsmith/tools/policy"
@@ -87,9 +87,9 @@ func readInputs(cmd *cobra.Command, files []string) (inputs []app.Input, err err
 	for _, name := range files {
 		in := app.Input{Name: name}
 		if name == "-" {
-			in.Data, err = io.ReadAll(cmd.InOrStdin())
+			in.Data, err = document.ReadAll(cmd.InOrStdin())
 		} else {
-			in.Data, err = os.ReadFile(name)
+			in.Data, err = document.ReadFile(name)
 		}
 		if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/filetree"
 	"github.com/kindsmith/kindsmith/tools/app/builtin"
 	"github.com/kindsmith/kindsmith/tools/explain"
 	"github.com/kindsmith/kindsmith/tools/schemas"
@@ -95,7 +96,9 @@ func schemasCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			count, err := schemas.Write(catalog, builtin.Registry(), dir)
+			ctx, stop := filetree.Interruptible(cmd.Context())
+			defer stop()
+			count, err := schemas.Write(ctx, catalog, builtin.Registry(), dir)
 			if err == nil {
 				fmt.Fprintf(cmd.OutOrStdout(), "%d files in %s\n", count, kinds.Printable(dir))
 			}

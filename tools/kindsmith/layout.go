@@ -58,13 +58,15 @@ func (f *layoutFlags) run(cmd *cobra.Command, args []string) error {
 	if len(tree.Warnings) > 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), tree.Warnings)
 	}
+	ctx, stop := filetree.Interruptible(cmd.Context())
+	defer stop()
 	switch {
 	case f.tar != "":
 		var archive bytes.Buffer
 		if err := tree.WriteTar(&archive); err != nil {
 			return err
 		}
-		return filetree.Write(filepath.Dir(f.tar), map[string][]byte{filepath.Base(f.tar): archive.Bytes()})
+		return filetree.Write(ctx, filepath.Dir(f.tar), filepath.Base(f.tar), map[string][]byte{filepath.Base(f.tar): archive.Bytes()})
 	case f.check:
 		drift, err := tree.Drift(f.dir)
 		if err != nil || drift == "" {
@@ -75,7 +77,7 @@ func (f *layoutFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		return errFindings
 	}
-	changed, err := tree.Write(f.dir)
+	changed, err := tree.Write(ctx, f.dir)
 	if err != nil {
 		return err
 	}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/kinds"
+	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/app"
 	appapi "github.com/kindsmith/kindsmith/tools/app/api"
 	"github.com/kindsmith/kindsmith/tools/layout/api"
@@ -20,7 +20,7 @@ import (
 func (p *planner) read(at party, name string) (in app.Input, ok bool) {
 	in.Name = p.resolve(name)
 	var err error
-	if in.Data, err = os.ReadFile(in.Name); err != nil {
+	if in.Data, err = document.ReadFile(in.Name); err != nil {
 		p.refuse(at, CodePath, "%v", err)
 	}
 	return in, err == nil

@@ -176,7 +176,7 @@ func TestTheDocumentedExampleAuditsClean(t *testing.T) {
 	tree, err := layout.PlanDocument(t.Context(), app.Input{Name: name, Data: data}, layout.Options{})
 	dir := t.TempDir()
 	if err == nil {
-		_, err = tree.Write(dir)
+		_, err = tree.Write(t.Context(), dir)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -130,7 +130,7 @@ func TestARandomClusterIsRefusedOrAuditsClean(t *testing.T) {
 			continue
 		}
 		if written++; err == nil {
-			_, err = tree.Write(dir)
+			_, err = tree.Write(t.Context(), dir)
 		}
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)

@@ -3,6 +3,7 @@ package layout
 import (
 	"archive/tar"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -96,8 +97,8 @@ func (t *Tree) compare(dir string) (c change, recorded []string, err error) {
 }
 
 // Write makes a folder hold the tree, and returns how many files it changed. It removes the files
-// that it wrote before and that the tree lacks, and touches no other. A failure to write leaves the old tree whole.
-func (t *Tree) Write(dir string) (changed int, err error) {
+// that it wrote before and that the tree lacks, and touches no other. A failure to write, or the context's end, leaves the old tree whole.
+func (t *Tree) Write(ctx context.Context, dir string) (changed int, err error) {
 	c, recorded, err := t.compare(dir)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o755)
@@ -110,8 +111,8 @@ func (t *Tree) Write(dir string) (changed int, err error) {
 	if !bytes.Equal(both, c.old[t.ledger]) {
 		c.next[t.ledger] = both
 	}
-	if err = filetree.Write(dir, c.next); err == nil && !bytes.Equal(both, final) {
-		err = filetree.Write(dir, map[string][]byte{t.ledger: final})
+	if err = filetree.Write(ctx, dir, t.ledger, c.next); err == nil && !bytes.Equal(both, final) {
+		err = filetree.Write(context.WithoutCancel(ctx), dir, t.ledger, map[string][]byte{t.ledger: final})
 	}
 	return changed, err
 }

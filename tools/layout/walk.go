@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -176,8 +177,10 @@ func (p *planner) fill(d *dir, layout *api.Layout, o *owner) {
 	for i, extra := range layout.ExtraFiles {
 		at, content := o.below("extraFiles[%d]", i), []byte(extra.Content)
 		if extra.From != "" {
-			in, _ := p.read(at.below("from"), extra.From)
-			content = append([]byte{}, in.Data...)
+			var err error
+			if content, err = os.ReadFile(p.resolve(extra.From)); err != nil {
+				p.refuse(at.below("from"), CodePath, "%v", err)
+			}
 		}
 		if d.extraFiles == nil {
 			d.extraFiles = map[string][]byte{}

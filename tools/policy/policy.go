@@ -5,7 +5,6 @@ package policy
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -115,10 +114,7 @@ func (q *Quantity) UnmarshalJSON(text []byte) error {
 
 // Value returns nil for an empty quantity, and for one that is none.
 func (q Quantity) Value() *resource.Quantity {
-	if problem, _ := kinds.FormatProblem(kinds.FormatQuantity, string(q)); problem != "" {
-		return nil
-	}
-	value, err := resource.ParseQuantity(strings.TrimSpace(string(q)))
+	value, err := kinds.ParseQuantity(string(q))
 	if err != nil {
 		return nil
 	}
@@ -127,7 +123,7 @@ func (q Quantity) Value() *resource.Quantity {
 
 // Read reads a policy file strictly. Faults in it are [kinds.Findings].
 func Read(file string) (*Policy, error) {
-	data, err := os.ReadFile(file)
+	data, err := document.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ package schemas
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -61,7 +62,7 @@ func index(all map[string]*schema, k *kinds.Kind, s *schema) *schema {
 }
 
 // Write puts the [Files] of a catalog into a folder, and returns how many there are.
-func Write(catalog *kinds.Catalog, registry *app.Registry, dir string) (int, error) {
+func Write(ctx context.Context, catalog *kinds.Catalog, registry *app.Registry, dir string) (int, error) {
 	files, err := Files(catalog, registry)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o755)
@@ -69,5 +70,5 @@ func Write(catalog *kinds.Catalog, registry *app.Registry, dir string) (int, err
 	if err != nil {
 		return 0, err
 	}
-	return len(files), filetree.Write(dir, files)
+	return len(files), filetree.Write(ctx, dir, "kindsmith-schemas", files)
 }

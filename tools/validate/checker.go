@@ -64,27 +64,6 @@ func (c Checker) With(crds ...Declaration) *Checker {
 // Catalog returns the kinds that objects are checked against.
 func (c *Checker) Catalog() *kinds.Catalog { return c.catalog }
 
-func (c *Checker) checkBatch(b *batch) {
-	b.results = make([]Result, 0, len(b.chunks))
-	for i, docs := range document.ParseEach(b.chunks) {
-		in, chunk := b.inputs[i], b.chunks[i]
-		for _, doc := range docs {
-			if in.foreign || in.inFolder && manifest.IsForeign(&doc, chunk.Text) {
-				b.passedOver++
-				continue
-			}
-			first := len(b.results)
-			for _, entry := range c.catalog.Open(doc) {
-				b.results = append(b.results, c.Check(in.name, &entry))
-			}
-			if c.options.SourceLines {
-				quoteLines(b.results[first:], chunk)
-			}
-		}
-	}
-	b.chunks = nil
-}
-
 // Check returns the verdict on one object of a file.
 func (c *Checker) Check(file string, entry *kinds.Entry) Result {
 	r := Result{

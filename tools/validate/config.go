@@ -57,7 +57,7 @@ func FindConfig(dir string) (Config, error) {
 // ReadConfig reads a configuration file, whose paths start at its own folder.
 // Faults in it are [kinds.Findings].
 func ReadConfig(file string) (Config, error) {
-	data, err := os.ReadFile(file)
+	data, err := document.ReadFile(file)
 	if err != nil {
 		return Config{}, err
 	}

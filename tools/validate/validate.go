@@ -5,11 +5,8 @@ package validate
 import (
 	"context"
 	"io"
-	"iter"
 
 	"github.com/kindsmith/kindsmith/kinds"
-	"github.com/kindsmith/kindsmith/kinds/document"
-	"github.com/kindsmith/kindsmith/tools/internal/parallel"
 	"github.com/kindsmith/kindsmith/tools/policy"
 )
 
@@ -69,7 +66,7 @@ func Stream(ctx context.Context, paths []string, options Options, emit func(*Res
 		c = c.With(crds...)
 	}
 	var summary Summary
-	for done := range parallel.InOrder(ctx, batches(inputs), c.checkBatch) {
+	for done := range c.checkAll(ctx, inputs) {
 		if done.err != nil {
 			return summary, done.err
 		}
@@ -86,37 +83,4 @@ func Stream(ctx context.Context, paths []string, options Options, emit func(*Res
 	summary.Findings = ignores.Unused()
 	summary.Warnings += len(summary.Findings)
 	return summary, ctx.Err()
-}
-
-// batch is enough chunks to be worth handing to a worker, and then their results.
-type batch struct {
-	chunks []document.Chunk
-	// inputs has the input of each chunk.
-	inputs     []*input
-	results    []Result
-	passedOver int
-	err        error
-}
-
-func batches(inputs []*input) iter.Seq[*batch] {
-	const batchBytes, chunkOverhead = 32 << 10, 256
-	return func(yield func(*batch) bool) {
-		current, size := &batch{}, 0
-		for _, in := range inputs {
-			for chunk, err := range in.chunks() {
-				if current.err = err; err != nil {
-					yield(current)
-					return
-				}
-				current.chunks, current.inputs = append(current.chunks, chunk), append(current.inputs, in)
-				if size += len(chunk.Text) + chunkOverhead; size >= batchBytes {
-					if !yield(current) {
-						return
-					}
-					current, size = &batch{}, 0
-				}
-			}
-		}
-		yield(current)
-	}
 }

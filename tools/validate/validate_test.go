@@ -96,28 +96,3 @@ func TestStreamStopsWhenTold(t *testing.T) {
 		t.Errorf("a cancelled run gave %v", err)
 	}
 }
-
-// BenchmarkStream shows that ten times the input takes about ten times as long.
-func BenchmarkStream(b *testing.B) {
-	names, err := filepath.Glob("../../testdata/manifests/*.yaml")
-	var all string
-	for _, name := range names {
-		text, readErr := os.ReadFile(name)
-		all, err = all+string(text)+"---\n", errors.Join(err, readErr)
-	}
-	if err != nil {
-		b.Fatal(err)
-	}
-	for _, copies := range []int{1, 1000, 10_000} {
-		stream := strings.Repeat(all, copies)
-		b.Run(fmt.Sprint("objects=", copies*len(names)), func(b *testing.B) {
-			b.SetBytes(int64(len(stream)))
-			for b.Loop() {
-				summary, err := validate.Stream(b.Context(), []string{"-"}, validate.Options{Stdin: strings.NewReader(stream)}, func(*validate.Result) error { return nil })
-				if err != nil || summary.Valid != copies*len(names) {
-					b.Fatal(summary, err)
-				}
-			}
-		})
-	}
-}

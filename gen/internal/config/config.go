@@ -94,7 +94,7 @@ func Find() string {
 
 // Read reads and checks a configuration. Faults in it are [kinds.Findings].
 func Read(file string) (*Config, error) {
-	data, err := os.ReadFile(file)
+	data, err := document.ReadFile(file)
 	if err != nil {
 		return nil, fmt.Errorf("%w; write a kindgen.yaml, start one with kindgen add PACKAGE, or name one with --config", err)
 	}

@@ -84,7 +84,12 @@ func ReadCRDs(files fs.FS, pattern string) ([]*kinds.Kind, error) {
 }
 
 func readCRDFile(files fs.FS, name string) ([]*kinds.Kind, error) {
-	data, err := fs.ReadFile(files, name)
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	data, err := document.ReadAll(file)
 	if err != nil {
 		return nil, err
 	}

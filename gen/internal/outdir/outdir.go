@@ -3,6 +3,7 @@ package outdir
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,9 @@ import (
 	"github.com/kindsmith/kindsmith/inventory"
 	"github.com/kindsmith/kindsmith/kinds/filetree"
 )
+
+// Owner names the folder that the generator stages its files in.
+const Owner = "kindgen"
 
 // Change is a file on disk that differs from what is generated.
 type Change struct {
@@ -71,7 +75,7 @@ func hasHeader(text []byte) bool {
 }
 
 // Apply makes the changes, or on a failure to write none of them.
-func Apply(dir string, changes []Change) error {
+func Apply(ctx context.Context, dir string, changes []Change) error {
 	files := map[string][]byte{}
 	for _, change := range changes {
 		// A merge conflict may have pushed the header down, so look for it anywhere.
@@ -80,5 +84,5 @@ func Apply(dir string, changes []Change) error {
 		}
 		files[change.Path] = change.New
 	}
-	return filetree.Write(dir, files)
+	return filetree.Write(ctx, dir, Owner, files)
 }

@@ -519,6 +519,10 @@ var typesComponentV1alpha1 = []kinds.Schema{
 		{Name: "kind", Type: kinds.String, Default: `"ClusterIssuer"`, Go: kinds.DropsZero},
 		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
 	}},
+	{Name: "github.com/kindsmith/kindsmith/tools/app/api.KeyRef", Type: kinds.Object, Fields: []kinds.Schema{
+		{Name: "key", Type: kinds.String, Required: true, Writes: `""`},
+		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
+	}},
 	{Name: "github.com/kindsmith/kindsmith/tools/app/api.Manifests", Type: kinds.Object, Limits: &kinds.Limits{OneOf: []kinds.Schema{
 		{Limits: &kinds.Limits{Requires: []string{"inline"}}},
 		{Limits: &kinds.Limits{Requires: []string{"url"}}},
@@ -534,7 +538,7 @@ var typesComponentV1alpha1 = []kinds.Schema{
 		{Name: "namespace", Type: kinds.String, Format: "k8s-short-name", Go: kinds.DropsZero},
 	}},
 	{Name: "github.com/kindsmith/kindsmith/tools/app/api.Monitoring", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "customQueries", Type: kinds.List, Items: &kinds.Schema{Ref: "github.com/kindsmith/kindsmith/tools/app/api.QueriesKey"}, Go: kinds.DropsZero},
+		{Name: "customQueries", Type: kinds.List, Items: &kinds.Schema{Ref: "github.com/kindsmith/kindsmith/tools/app/api.KeyRef"}, Go: kinds.DropsZero},
 		{Name: "enabled", Type: kinds.Boolean},
 	}},
 	{Name: "github.com/kindsmith/kindsmith/tools/app/api.NetworkPolicy", Type: kinds.Object, Fields: []kinds.Schema{
@@ -639,10 +643,6 @@ var typesComponentV1alpha1 = []kinds.Schema{
 		{Name: "startup", Ref: "k8s.io/api/core/v1.Probe"},
 	}},
 	{Name: "github.com/kindsmith/kindsmith/tools/app/api.PruneProtection", Type: kinds.Object},
-	{Name: "github.com/kindsmith/kindsmith/tools/app/api.QueriesKey", Type: kinds.Object, Fields: []kinds.Schema{
-		{Name: "key", Type: kinds.String, Required: true, Writes: `""`},
-		{Name: "name", Type: kinds.String, Required: true, Writes: `""`},
-	}},
 	{Name: "github.com/kindsmith/kindsmith/tools/app/api.RBAC", Type: kinds.Object, Fields: []kinds.Schema{
 		{Name: "clusterWide", Type: kinds.Boolean, Go: kinds.DropsZero},
 		{Name: "name", Type: kinds.String, Format: "k8s-long-name"},

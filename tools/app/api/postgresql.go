@@ -88,12 +88,12 @@ type Synchronous struct {
 
 // Monitoring turns on a PodMonitor.
 type Monitoring struct {
-	Enabled       *bool        `json:"enabled,omitempty"`
-	CustomQueries []QueriesKey `json:"customQueries,omitempty"`
+	Enabled       *bool    `json:"enabled,omitempty"`
+	CustomQueries []KeyRef `json:"customQueries,omitempty"`
 }
 
-// QueriesKey is a key of a ConfigMap.
-type QueriesKey struct {
+// KeyRef is a key of a ConfigMap or a Secret.
+type KeyRef struct {
 	Name string `json:"name"`
 	Key  string `json:"key"`
 }

@@ -96,8 +96,8 @@ func storeConfiguration(store api.ObjectStore) fields {
 	set(configuration, "destinationPath", store.DestinationPath)
 	if set(configuration, "endpointURL", store.EndpointURL); store.SecretName != "" {
 		configuration["s3Credentials"] = fields{
-			"accessKeyId":     api.QueriesKey{Name: store.SecretName, Key: "ACCESS_KEY_ID"},
-			"secretAccessKey": api.QueriesKey{Name: store.SecretName, Key: "SECRET_ACCESS_KEY"},
+			"accessKeyId":     api.KeyRef{Name: store.SecretName, Key: "ACCESS_KEY_ID"},
+			"secretAccessKey": api.KeyRef{Name: store.SecretName, Key: "SECRET_ACCESS_KEY"},
 		}
 	}
 	return configuration

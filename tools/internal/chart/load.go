@@ -28,8 +28,30 @@ type Chart struct{ *helm.Chart }
 
 // FromArchive loads a packaged chart.
 func FromArchive(data []byte) (Chart, error) {
-	loaded, err := loader.LoadArchive(bytes.NewReader(data))
+	files, err := archive.LoadArchiveFiles(bytes.NewReader(data))
+	if err != nil {
+		return Chart{}, err
+	}
+	return fromFiles(files)
+}
+
+func fromFiles(files []*archive.BufferedFile) (Chart, error) {
+	if roomAfter(files, tree.MaxSize) < 0 {
+		return Chart{}, fmt.Errorf("with its dependencies unpacked, %w", tree.ErrTooLarge)
+	}
+	loaded, err := loader.LoadFiles(files)
 	return Chart{loaded}, err
+}
+
+// roomAfter counts archives inside archives too, each of which Helm limits only by itself.
+func roomAfter(files []*archive.BufferedFile, room int) int {
+	for _, file := range files {
+		if room -= len(file.Data); room >= 0 && strings.HasPrefix(file.Name, "charts/") && path.Ext(file.Name) == ".tgz" {
+			inner, _ := archive.LoadArchiveFiles(bytes.NewReader(file.Data)) // Helm reports one that it cannot read
+			room = roomAfter(inner, room)
+		}
+	}
+	return room
 }
 
 // Finder returns the tree that holds a path, and the path in it.
@@ -47,7 +69,7 @@ func OnDisk(base string) Finder {
 			name = filepath.Join(base, name)
 		}
 		if info, err := os.Stat(name); err != nil || !info.IsDir() {
-			data, err := os.ReadFile(name)
+			data, err := tree.ReadFile(os.Open, name)
 			return tree.New(map[string]*tree.File{"chart": tree.Foreign(name, data)}), "chart", err
 		}
 		root, err := os.OpenRoot(name)
@@ -82,7 +104,7 @@ func load(ctx context.Context, find Finder, name string, client *fetch.Client, a
 	if err != nil {
 		return Chart{}, err
 	}
-	loaded, err := loader.LoadFiles(files)
+	loaded, err := fromFiles(files)
 	if err != nil {
 		return Chart{}, err
 	}
@@ -105,7 +127,7 @@ func load(ctx context.Context, find Finder, name string, client *fetch.Client, a
 		}
 		loaded.AddDependency(inner.Chart)
 	}
-	return Chart{loaded}, nil
+	return loaded, nil
 }
 
 // ErrFetch is in the error about a dependency that could not be fetched.
@@ -131,6 +153,7 @@ func readFolder(t *tree.Tree) (files []*archive.BufferedFile, err error) {
 		}
 	}
 	rules.AddDefaults()
+	room := tree.MaxSize
 	var read func(dir string) error
 	read = func(dir string) error {
 		for _, name := range t.List(dir) {
@@ -141,6 +164,9 @@ func readFolder(t *tree.Tree) (files []*archive.BufferedFile, err error) {
 			default:
 				var text []byte
 				text, err = file.Read()
+				if room -= len(text); room < 0 {
+					return tree.ErrTooLarge
+				}
 				files = append(files, &archive.BufferedFile{Name: name, Data: bytes.TrimPrefix(text, []byte("\ufeff"))})
 			}
 			if err != nil {

@@ -91,10 +91,10 @@ func kustomizationIn(t *tree.Tree, dir string) string {
 // documents returns what can be read of a file, and notes what cannot.
 func (p *plan) documents(file *tree.File) (roots []*document.Node) {
 	p.Files = append(p.Files, file)
-	if _, err := file.Read(); err != nil {
+	docs := file.Documents()
+	if _, err := file.Read(); err != nil && len(docs) == 0 {
 		p.suspect(tree.Place{File: file}, "%v", err)
 	}
-	docs := file.Documents()
 	for i := range docs {
 		for _, fault := range docs[i].Faults {
 			at := tree.Place{File: file, At: fault.At}

@@ -21,7 +21,7 @@ type exportedSchema struct{ *jsonschema.Schema }
 func compileIndex(t *testing.T, all *kinds.Catalog, registry *app.Registry) exportedSchema {
 	t.Helper()
 	dir := t.TempDir()
-	if _, err := schemas.Write(all, registry, dir); err != nil {
+	if _, err := schemas.Write(t.Context(), all, registry, dir); err != nil {
 		t.Fatal(err)
 	}
 	compiled, err := jsonschema.NewCompiler().Compile(filepath.Join(dir, schemas.Index))

@@ -11,9 +11,6 @@ import (
 	"strings"
 )
 
-// maxUnpacked is the most that an archive may hold, as in Flux.
-const maxUnpacked = 100 << 20
-
 // Unpack reads the regular files of a tar.gz into memory.
 func Unpack(name string, archive []byte) (*Tree, error) {
 	unzipped, err := gzip.NewReader(bytes.NewReader(archive))
@@ -21,7 +18,7 @@ func Unpack(name string, archive []byte) (*Tree, error) {
 		return nil, err
 	}
 	files := map[string]*File{}
-	for entries, room := tar.NewReader(unzipped), int64(maxUnpacked); ; {
+	for entries, room := tar.NewReader(unzipped), int64(MaxSize); ; {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
 			return New(files), nil
@@ -29,8 +26,8 @@ func Unpack(name string, archive []byte) (*Tree, error) {
 			return nil, err
 		}
 		const headerSize = 512
-		if room -= header.Size + headerSize; room < 0 {
-			return nil, errors.New("it holds more than 100 MiB")
+		if room -= min(header.Size, MaxSize) + headerSize; room < 0 {
+			return nil, ErrTooLarge
 		}
 		if at := path.Clean(strings.TrimPrefix(header.Name, "/")); header.Typeflag == tar.TypeReg && fs.ValidPath(at) && at != "." {
 			text, err := io.ReadAll(entries)

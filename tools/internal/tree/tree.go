@@ -104,7 +104,7 @@ func Open(root *os.Root, name string) (*Tree, error) {
 		case entry.IsDir():
 			t.folders[at] = nil
 		case entry.Type().IsRegular():
-			t.files[at] = newFile(filepath.Join(name, filepath.FromSlash(at)), func() ([]byte, error) { return root.ReadFile(at) })
+			t.files[at] = newFile(filepath.Join(name, filepath.FromSlash(at)), func() ([]byte, error) { return ReadFile(root.Open, at) })
 		default:
 			t.links[at] = true
 			return nil
