@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/kindsmith/kindsmith/kinds/document"
@@ -53,7 +54,7 @@ func (t *Typed[T]) read(root *document.Node) (APIObject, Verdict) {
 	if t.Validate == nil || root.HasUnknown() && !t.isSecret() {
 		return object, verdict
 	}
-	errs, unchecked := t.Validate(object, verdict.stored)
+	errs, unchecked := t.validate(object, verdict.stored)
 	if len(errs) > 0 {
 		w := newWalker(root)
 		w.secret = t.isSecret()
@@ -66,6 +67,16 @@ func (t *Typed[T]) read(root *document.Node) (APIObject, Verdict) {
 			slices.ContainsFunc(unchecked, func(parent string) bool { _, below := cutPath(f.Path, parent); return below })
 	})
 	return object, verdict
+}
+
+// validate runs the rules on the Go type, some of which are upstream's. Like the server, it refuses an object on which one panics.
+func (t *Typed[T]) validate(object APIObject, stored *document.Node) (errs field.ErrorList, unchecked []string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			errs = field.ErrorList{{Type: field.ErrorTypeInternal, Detail: fmt.Sprint("a rule of the kind panicked: ", cause)}}
+		}
+	}()
+	return t.Validate(object, stored)
 }
 
 // beyond returns the findings that are not about a field with an error already.

@@ -112,7 +112,8 @@ func (e *ruleEnv) compile(expression string, want *cel.Type) (cel.Program, error
 		if !checked.OutputType().IsExactType(want) {
 			return nil, fmt.Errorf("it gives %s, not %s", checked.OutputType(), want)
 		}
-		return env.Program(checked)
+		// Running needs no declared type, and each environment would bind every function anew.
+		return baseEnv().Program(checked)
 	}))
 	return compiled.(func() (cel.Program, error))()
 }

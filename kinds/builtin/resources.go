@@ -60,7 +60,7 @@ func resourceRequirements(r *report, at string, requirements *corev1.ResourceReq
 			if isHugePages(name) {
 				hugePages = true
 				page, err := kinds.ParseQuantity(strings.TrimPrefix(string(name), corev1.ResourceHugePagesPrefix))
-				if err != nil || page.Sign() <= 0 || page.MilliValue()%1000 != 0 || q.Value()%page.Value() != 0 {
+				if err != nil || page.Value() <= 0 || page.MilliValue()%1000 != 0 || q.Value()%page.Value() != 0 {
 					r.invalid(path, "must be a whole number of pages of that size")
 				}
 			}

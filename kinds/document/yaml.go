@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -25,10 +26,13 @@ func parseYAML(c Chunk) []Document {
 	}
 }
 
+var yamlReaders = sync.Pool{New: func() any { return new(yamlReader) }}
+
 // appendYAML adds the document of one of the library's trees, unless it is empty.
 func appendYAML(docs []Document, top *yaml.Node, lineOffset, limit int) []Document {
-	r := yamlReader{lineOffset: lineOffset, limit: limit}
-	r.path = make([]pathStep, 0, 16)
+	r := yamlReaders.Get().(*yamlReader)
+	defer yamlReaders.Put(r)
+	*r = yamlReader{builder: builder{path: r.path[:0]}, lineOffset: lineOffset, limit: limit}
 	if root := r.read(top); root.Kind != Null || len(r.faults) > 0 {
 		docs = append(docs, r.document(root, r.size))
 	}

@@ -146,3 +146,12 @@ spec:
   initContainers:
     - {name: b, image: a, lifecycle: {}}
     - {name: c, image: a, lifecycle: {preStop: {sleep: {seconds: 1}}}} # want forbidden
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: endless-pages}
+spec:
+  containers:
+    - name: web
+      image: example.com/web:1
+      resources: {limits: {cpu: 1, hugepages-1e64: 1}} # want invalid-value

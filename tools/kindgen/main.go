@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindsmith/kindsmith/gen"
+	"github.com/kindsmith/kindsmith/inventory"
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/filetree"
 )
@@ -44,7 +45,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 		Use: "kindgen", Short: "Generate Go kinds from the pinned modules that a kindgen.yaml names",
 		Args: cobra.NoArgs, RunE: f.generate,
 		SilenceErrors: true, SilenceUsage: true, CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		Version: inventory.VersionText(nil, "k8s.io/apiextensions-apiserver", "k8s.io/apimachinery", "k8s.io/gengo/v2", "sigs.k8s.io/controller-tools"),
 	}
+	root.SetVersionTemplate("kindgen {{.Version}}")
 	root.PersistentFlags().StringVar(&f.config, "config", gen.FindConfig(), "the configuration `FILE`")
 	root.Flags().BoolVar(&f.check, "check", false, "write nothing, and exit 1 if the files on disk differ or a decision is pending")
 	root.Flags().StringVarP(&f.output, "output", "o", "text", "the `FORMAT` of the report of what changed: text, markdown, json")

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/kindsmith/kindsmith/generated/catalog/tables"
+	"github.com/kindsmith/kindsmith/inventory"
 	"github.com/kindsmith/kindsmith/kinds"
+	_ "github.com/kindsmith/kindsmith/tools/kindsmith/internal/headroom" // paces the collector
 )
 
 const (
@@ -24,15 +26,7 @@ const (
 // errFindings ends a command whose report has already said what is wrong.
 var errFindings = errors.New("the input has errors")
 
-func main() {
-	// This is never touched, so it takes no memory. It counts as live heap, which
-	// spaces collections out while little else is live. Raising GOGC would do
-	// that too, and multiply the memory of a large document.
-	headroom := make([]byte, 8<<20)
-	status := run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	runtime.KeepAlive(headroom)
-	os.Exit(status)
-}
+func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
@@ -40,7 +34,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Short:         "Check Kubernetes documents offline, as the API server would",
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		Version:       inventory.VersionText(tables.Sources, "helm.sh/helm/v4", "sigs.k8s.io/kustomize/api"),
 	}
+	root.SetVersionTemplate("kindsmith {{.Version}}")
 	root.AddCommand(validateCommand(), auditCommand(), buildCommand(), layoutCommand(), kindsCommand(), explainCommand(), schemasCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)

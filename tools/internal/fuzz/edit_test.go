@@ -46,7 +46,7 @@ func read(t testing.TB, name string) []byte {
 
 var oddValues = func() []document.Node {
 	list, _ := document.FromJSON([]byte(`[null, {}, [], [null], [{}], [[]], [""], {"":""}, {"name":null}, true, false, 0, -1, 1, 65536, 4294967296, 1.5,
-		"", " ", ".", "*", "a", "A", "a/b", "a.b", "-", "0", "1e99999999", "${x}", "é\n\u0000", "[", "` + strings.Repeat("a", 300) + `"]`))
+		"", " ", ".", "*", "a", "A", "a/b", "a.b", "-", "0", "1e99999999", "1e64", "100%", "9223372036854775807", "${x}", "é\n\u0000", "[", "` + strings.Repeat("a", 300) + `"]`))
 	return list.Children
 }()
 

@@ -42,7 +42,7 @@ func check(t *testing.T, text []byte, options validate.Options) *validate.Report
 	}
 	for _, result := range report.Results {
 		for _, finding := range result.Findings {
-			if finding.Line == 0 || finding.Message == "" {
+			if finding.Line == 0 || finding.Message == "" || strings.Contains(finding.Message, " panicked: ") {
 				t.Fatalf("%+v is about\n%s", finding, text)
 			}
 		}

@@ -59,6 +59,7 @@ func TestFoldersImportOnlyWhatTheyMay(t *testing.T) {
 		{"gen", "kinds inventory gen", "kinds/builtin"},
 		{"tools/kindgen", "kinds inventory gen tools/kindgen", "kinds/builtin"},
 		{"generated", "kinds generated", ""},
+		{"tools/internal/bench/call", "kinds inventory gen generated tools", ""},
 		{"tools", "kinds inventory generated tools", ""},
 	}
 	for _, pkg := range strings.Fields(goCommand(t, repository, "list", "./...")) {
