@@ -32,3 +32,15 @@ func TestReadAllKeepsALargeStreamOfSmallDocuments(t *testing.T) {
 		t.Errorf("%d of %d bytes, %v", len(text), len(stream), err)
 	}
 }
+
+func TestASyntaxFaultNamesItsLikelyCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"```yaml\na: 1\n```\n":    "Markdown fence",
+		"a:\u00a01\nb: 2\n":       "line 1 has a no-break space",
+		"a: 1\nb:\u00a02\nc: 3\n": "line 2 has a no-break space",
+	} {
+		if faults := read(text)[0].Faults; len(faults) != 1 || !strings.Contains(faults[0].Message, want) {
+			t.Errorf("%q: %v", text, faults)
+		}
+	}
+}

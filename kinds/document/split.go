@@ -61,6 +61,8 @@ type splitter struct {
 	source io.Reader // nil once buffer holds the rest of the stream
 	err    error
 	limit  int
+	// block is how much was last asked of the source, at the least.
+	block int
 	// buffer[start:next] is the chunk so far, and buffer[next:] is yet to be looked at.
 	buffer      []byte
 	start, next int
@@ -140,14 +142,16 @@ func (s *splitter) peekLine() (_ []byte, whole bool) {
 
 // fill reads on into a new buffer, because earlier chunks still point into the old.
 func (s *splitter) fill() {
-	const blockSize = 256 << 10
+	const firstBlock, blockSize = 2 << 10, 256 << 10
 	if len(s.buffer)-s.start > s.limit+blockSize {
 		// Of the line in hand only the first bytes still matter: they may be a separator.
 		s.buffer = s.buffer[:min(len(s.buffer), s.next+blockSize)]
 		s.start, s.oversized = s.next, true
 	}
 	kept := s.buffer[s.start:]
-	buffer := make([]byte, len(kept)+max(blockSize, min(2*len(kept), s.limit+2*blockSize-len(kept))))
+	// Most files are small, so the blocks start so too.
+	s.block = min(max(4*s.block, firstBlock), blockSize)
+	buffer := make([]byte, len(kept)+max(s.block, min(2*len(kept), s.limit+2*blockSize-len(kept))))
 	copy(buffer, kept)
 	n, err := io.ReadFull(s.source, buffer[len(kept):])
 	s.buffer, s.start, s.next = buffer[:len(kept)+n], 0, s.next-s.start

@@ -3,6 +3,7 @@ package document
 import (
 	"io"
 	"strings"
+	"sync"
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
@@ -15,35 +16,55 @@ func (n *Node) WriteYAML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := dumper.Dump(n.yamlNode()); err != nil {
+	tree := yamlTrees.Get().(*yamlTree)
+	defer yamlTrees.Put(tree)
+	tree.used = 0
+	if err := dumper.Dump(tree.add(n)); err != nil {
 		return err
 	}
 	return dumper.Close()
 }
 
-func (n *Node) yamlNode() *yaml.Node {
-	out := &yaml.Node{Kind: yaml.SequenceNode}
+// yamlTree keeps the library's nodes, which are large, from one document to the next.
+type yamlTree struct {
+	nodes []*yaml.Node
+	used  int
+}
+
+var yamlTrees = sync.Pool{New: func() any { return new(yamlTree) }}
+
+func (t *yamlTree) next(kind yaml.Kind, value string) *yaml.Node {
+	if t.used++; t.used > len(t.nodes) {
+		t.nodes = append(t.nodes, new(yaml.Node))
+	}
+	out := t.nodes[t.used-1]
+	*out = yaml.Node{Kind: kind, Value: value, Content: out.Content[:0]}
+	return out
+}
+
+func (t *yamlTree) add(n *Node) (out *yaml.Node) {
 	switch n.Kind {
 	case String:
-		return yamlString(n.Text)
+		return t.addString(n.Text)
 	case Object:
-		out.Kind = yaml.MappingNode
+		out = t.next(yaml.MappingNode, "")
 	case List:
+		out = t.next(yaml.SequenceNode, "")
 	default:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: n.JSON()}
+		return t.next(yaml.ScalarNode, n.JSON())
 	}
 	for i := range n.Children {
 		if n.Kind == Object {
-			out.Content = append(out.Content, yamlString(n.Children[i].Key))
+			out.Content = append(out.Content, t.addString(n.Children[i].Key))
 		}
-		out.Content = append(out.Content, n.Children[i].yamlNode())
+		out.Content = append(out.Content, t.add(&n.Children[i]))
 	}
 	return out
 }
 
-func yamlString(text string) *yaml.Node {
-	out := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if needsQuotes(text) {
+func (t *yamlTree) addString(text string) *yaml.Node {
+	out := t.next(yaml.ScalarNode, text)
+	if out.Tag = "!!str"; needsQuotes(text) {
 		out.Style = yaml.DoubleQuotedStyle
 	}
 	return out

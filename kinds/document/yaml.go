@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -61,12 +62,30 @@ func syntaxFault(c Chunk, err error) Fault {
 		fault.Message = "invalid YAML: an alias names no anchor; quote a value that starts with *"
 	case load.Stage == yaml.ReaderStage:
 		fault.Message += "; the file must be text in UTF-8, or in UTF-16 with a byte-order mark"
-	case bytes.Contains(c.LineText(int(fault.At.Line)), []byte("\t")):
-		fault.Message += "; the line has a tab, and YAML indents with spaces"
-	case bytes.Contains(c.LineText(int(fault.At.Line)), []byte("{{")):
-		fault.Message += "; the line looks like a template that is yet to be rendered"
+	default:
+		fault.Message += likelyCause(c, int(fault.At.Line))
 	}
 	return fault
+}
+
+// likelyCause returns the end of a message about a line that cannot be read.
+func likelyCause(c Chunk, line int) string {
+	has := func(line int, mark string) bool { return bytes.Contains(c.LineText(line), []byte(mark)) }
+	switch {
+	case has(line, "\t"):
+		return "; the line has a tab, and YAML indents with spaces"
+	case has(line, "{{"):
+		return "; the line looks like a template that is yet to be rendered"
+	case has(line, "```"):
+		return "; take off the Markdown fence"
+	}
+	// A key without its space is noticed only on the next line.
+	for _, near := range []int{line, line - 1} {
+		if has(near, "\u00a0") {
+			return fmt.Sprintf("; line %d has a no-break space, where YAML needs a plain one", near)
+		}
+	}
+	return ""
 }
 
 // yamlReader turns the YAML library's tree into ours, with the meanings that

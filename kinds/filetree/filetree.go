@@ -46,7 +46,7 @@ func Write(ctx context.Context, dir, owner string, files map[string][]byte) (err
 		err = stage(ctx, filepath.Join(dir, staging), written, files)
 	}
 	if err != nil {
-		return fmt.Errorf("nothing in %s is changed: %w", dir, err)
+		return fmt.Errorf("no file is changed: %w", err)
 	}
 	for _, name := range moves {
 		if err := root.Rename(path.Join(staging, name), name); err != nil {
@@ -71,7 +71,7 @@ func plan(root *os.Root, names []string) (moves []string, _ error) {
 	isNew := map[string]bool{}
 	for _, name := range names {
 		if !fs.ValidPath(name) || !filepath.IsLocal(name) {
-			return nil, fmt.Errorf("%q is no path inside it", name)
+			return nil, fmt.Errorf("%q is no path inside the folder", name)
 		}
 		move, err := outermostNew(root, name, isNew)
 		if err != nil {

@@ -17,8 +17,8 @@ type capabilities map[string]document.Node
 func (b *build) readProfiles() {
 	var profile *Origin
 	definitions := map[string]*kinds.Kind{}
-	for _, in := range b.Profiles {
-		b.documents(in, func(origin *Origin, root *document.Node) {
+	for _, in := range b.parse(b.Profiles) {
+		b.eachDocument(in, func(origin *Origin, root *document.Node) {
 			switch kind := root.GetString("kind"); {
 			case kind == applicationKind:
 			case root.GetString("apiVersion") != api.Version || kind != profileKind && kind != definitionKind:

@@ -8,6 +8,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/app/api"
+	"github.com/kindsmith/kindsmith/tools/internal/parallel"
 )
 
 const (
@@ -16,22 +17,35 @@ const (
 	definitionKind  = "CapabilityDefinition"
 )
 
-// documents calls read for each document of a file that can be parsed, and returns how many there are.
-func (b *build) documents(in Input, read func(*Origin, *document.Node)) (count int) {
-	for doc := range document.All(in.Data) {
-		count++
+// file is an input with its documents.
+type file struct {
+	Input
+	documents []document.Document
+}
+
+func (b *build) parse(inputs []Input) []*file {
+	files := make([]*file, len(inputs))
+	for i, in := range inputs {
+		files[i] = &file{Input: in}
+	}
+	parallel.Each(b.ctx, files, func(f *file) { f.documents = slices.Collect(document.All(f.Data)) })
+	return files
+}
+
+// eachDocument calls read for each document of a file that could be parsed.
+func (b *build) eachDocument(in *file, read func(*Origin, *document.Node)) {
+	for _, doc := range in.documents {
 		origin := Origin{File: in.Name}.at(&doc.Root)
 		if b.report(origin, "", nil, kinds.FindingsOf(doc.Faults)...); doc.Root.Kind != document.Null {
 			read(origin, &doc.Root)
 		}
 	}
-	return count
 }
 
 func (b *build) readInputs(inputs []Input) {
-	for _, in := range inputs {
+	for _, in := range b.parse(inputs) {
 		isProfile := slices.ContainsFunc(b.Profiles, func(profile Input) bool { return profile.Name == in.Name })
-		count := b.documents(in, func(origin *Origin, root *document.Node) {
+		b.eachDocument(in, func(origin *Origin, root *document.Node) {
 			switch kind := root.GetString("kind"); {
 			case root.GetString("apiVersion") != api.Version || kind != profileKind && kind != definitionKind:
 				b.readDocument(origin, root)
@@ -39,7 +53,7 @@ func (b *build) readInputs(inputs []Input) {
 				b.warn(origin, CodeCapability, "a %s counts only in a file that is given as the profile", kind)
 			}
 		})
-		if count == 0 {
+		if len(in.documents) == 0 {
 			b.refuse(&Origin{File: in.Name}, kinds.CodeNotAnObject, "the file has no document")
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
@@ -48,15 +47,7 @@ func (p *planner) buildApplications() (err error) {
 	if p.checker, err = validate.NewChecker(validate.Options{Config: validate.Config{CRDs: options.CRDs}}); err != nil {
 		return err
 	}
-	var inputs []app.Input
-	for path, value := range p.root.Get("spec", "root").All() {
-		if parent, ok := strings.CutSuffix(path, "].build"); ok && strings.HasSuffix(strings.TrimRight(parent, "0123456789"), "applications[") && !strings.Contains(path, ".objects[") {
-			if in, ok := p.read(spec.below("root.%s", path), value.Text); ok {
-				inputs = append(inputs, in)
-			}
-		}
-	}
-	result, err := p.Registry.Build(p.ctx, inputs, *options)
+	result, err := p.Registry.Build(p.ctx, p.readNode(&p.spec.Root, spec.below("root"), nil), *options)
 	if err != nil {
 		return err
 	}
@@ -65,6 +56,31 @@ func (p *planner) buildApplications() (err error) {
 		p.built[built.File] = append(p.built[built.File], built)
 	}
 	return nil
+}
+
+// readNode adds the files to build of a node and all below it.
+func (p *planner) readNode(n *api.Node, at party, inputs []app.Input) []app.Input {
+	if n.Bundle != nil {
+		inputs = p.readBundle(n.Bundle, at.below("bundle"), inputs)
+	}
+	for i := range n.Children {
+		inputs = p.readNode(&n.Children[i], at.below("children[%d]", i), inputs)
+	}
+	return inputs
+}
+
+func (p *planner) readBundle(b *api.Bundle, at party, inputs []app.Input) []app.Input {
+	for i := range b.Applications {
+		if name := b.Applications[i].Build; name == "" {
+			continue
+		} else if in, ok := p.read(at.below("applications[%d].build", i), name); ok {
+			inputs = append(inputs, in)
+		}
+	}
+	for i := range b.Children {
+		inputs = p.readBundle(&b.Children[i], at.below("children[%d]", i), inputs)
+	}
+	return inputs
 }
 
 // addBuilt puts an application's parts in a bundle, and its ordered groups in a chain of children.

@@ -128,8 +128,12 @@ func scanInputs(ctx context.Context, inputs []*input, stdin io.Reader) error {
 }
 
 func (in *input) scan(stdin io.Reader, scratch *bytes.Buffer, room *atomic.Int64) error {
-	if err := in.load(stdin, scratch, room); err != nil {
+	isFile, err := in.load(stdin, scratch)
+	if err != nil {
 		return err
+	}
+	if isFile && room.Add(-int64(scratch.Len())) < 0 {
+		defer func() { in.kept, in.isKept = nil, false }()
 	}
 	for chunk, err := range in.chunks() {
 		if err != nil {
@@ -146,8 +150,8 @@ func (in *input) scan(stdin io.Reader, scratch *bytes.Buffer, room *atomic.Int64
 	return nil
 }
 
-// load keeps the input in memory if there is room, and else makes sure that it can be read again.
-func (in *input) load(source io.Reader, head *bytes.Buffer, room *atomic.Int64) error {
+// load keeps a small input in memory, and makes sure that a large one can be read again. A regular file can in any case.
+func (in *input) load(source io.Reader, head *bytes.Buffer) (isFile bool, _ error) {
 	head.Reset()
 	size := int64(-1)
 	if in.name != stdinName {
@@ -158,7 +162,7 @@ func (in *input) load(source io.Reader, head *bytes.Buffer, room *atomic.Int64) 
 		}
 		file, err := os.OpenFile(in.name, flags, 0)
 		if err != nil {
-			return err
+			return false, err
 		}
 		defer file.Close()
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -166,30 +170,30 @@ func (in *input) load(source io.Reader, head *bytes.Buffer, room *atomic.Int64) 
 		}
 		source = file
 	} else if source == nil {
-		return errors.New(`the path "-" needs Options.Stdin`)
+		return false, errors.New(`the path "-" needs Options.Stdin`)
 	}
 	if size > 0 {
-		if size > largestKept || room.Add(-size) < 0 {
-			return nil
+		if size > largestKept {
+			return true, nil
 		}
 		source = io.LimitReader(source, size) // spares the read that finds the end
 		head.Grow(int(size) + bytes.MinRead)
 	}
 	if _, err := head.ReadFrom(io.LimitReader(source, keptBytes+1)); err != nil {
-		return fmt.Errorf("reading %s: %w", in.name, err)
+		return false, fmt.Errorf("reading %s: %w", in.name, err)
 	}
 	if in.isKept = head.Len() <= keptBytes; in.isKept {
 		in.kept = slices.Collect(document.Split(head.Bytes(), document.MaxSize))
-		return nil
+		return size > 0, nil
 	}
 	var err error
 	if in.spool, err = os.CreateTemp("", "kindsmith-"); err != nil {
-		return err
+		return false, err
 	}
 	// The stream may hold secrets: unlink the copy at once where the system allows.
 	_ = os.Remove(in.spool.Name())
 	_, err = io.Copy(in.spool, io.MultiReader(head, source))
-	return err
+	return false, err
 }
 
 func (in *input) chunks() iter.Seq2[document.Chunk, error] {
