@@ -21,8 +21,8 @@ const Format = 1
 
 // The files of an inventory folder.
 const (
-	RowsFile = "zz_generated.kinds.yaml"
-	PageFile = "zz_generated.kinds.md"
+	rowsFile = "zz_generated.kinds.yaml"
+	pageFile = "zz_generated.kinds.md"
 )
 
 // Row is one served version of one kind.
@@ -98,7 +98,7 @@ func (r Row) Notes() []string {
 func Files(rows []Row) map[string][]byte {
 	data := newDataFile("kindgen.yaml")
 	writeList(data, "kinds", rows)
-	return map[string][]byte{RowsFile: data.Bytes(), PageFile: page(rows)}
+	return map[string][]byte{rowsFile: data.Bytes(), pageFile: page(rows)}
 }
 
 // Offer says what an application's author gets: the component's type name, or why there is none.

@@ -99,6 +99,9 @@ type Module struct {
 	Licence string `json:"licence,omitempty"`
 }
 
+// String returns path@version, less what the module lacks.
+func (m Module) String() string { return strings.TrimSuffix(m.Path+"@"+m.Version, "@") }
+
 // Descriptor is a kind as a [Source] lists it: a [*Kind], or a [*Typed] where
 // the Go type is linked too.
 type Descriptor interface {

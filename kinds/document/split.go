@@ -22,9 +22,9 @@ type Chunk struct {
 	fault *Fault
 }
 
-// LineText returns one line of the stream without its ending, or nil if the
+// lineText returns one line of the stream without its ending, or nil if the
 // chunk does not hold it.
-func (c Chunk) LineText(line int) []byte {
+func (c Chunk) lineText(line int) []byte {
 	at := c.Line
 	for text := range bytes.Lines(c.Text) {
 		if at == line {

@@ -70,7 +70,7 @@ func syntaxFault(c Chunk, err error) Fault {
 
 // likelyCause returns the end of a message about a line that cannot be read.
 func likelyCause(c Chunk, line int) string {
-	has := func(line int, mark string) bool { return bytes.Contains(c.LineText(line), []byte(mark)) }
+	has := func(line int, mark string) bool { return bytes.Contains(c.lineText(line), []byte(mark)) }
 	switch {
 	case has(line, "\t"):
 		return "; the line has a tab, and YAML indents with spaces"

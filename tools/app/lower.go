@@ -14,8 +14,8 @@ import (
 	"github.com/kindsmith/kindsmith/tools/validate"
 )
 
-// MaxDepth is the most rules that may lower one authored element, one after another.
-const MaxDepth = 9
+// mostRules is the most rules that may lower one authored element, one after another.
+const mostRules = 9
 
 // mayEmit is all that sets the positions apart.
 var mayEmit = map[Position][]Position{
@@ -148,8 +148,8 @@ func (c *Context) admitTrait() bool {
 }
 
 func (c *Context) run() {
-	if len(c.origin.Rules) >= MaxDepth && !c.rule.IsKind() {
-		c.log.refuse(c.origin, CodeLowering, "lowering does not end within %d rules: %s", MaxDepth, strings.Join(c.origin.Rules, " -> "))
+	if len(c.origin.Rules) >= mostRules && !c.rule.IsKind() {
+		c.log.refuse(c.origin, CodeLowering, "lowering does not end within %d rules: %s", mostRules, strings.Join(c.origin.Rules, " -> "))
 		return
 	}
 	if instead := c.rule.Contract.Deprecated; instead != "" && (c.authored || len(c.origin.Rules) == 0) {

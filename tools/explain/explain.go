@@ -72,7 +72,7 @@ func Path(k *kinds.Kind, path string) (*Explanation, error) {
 		spots[at] = append(spots[at], Spot{spot.Class, spot.Detail})
 	}
 	e := &Explanation{
-		APIVersion: k.APIVersion(), Kind: k.Kind, Scope: k.Scope, Schema: strings.TrimSuffix(k.Module+"@"+k.Pin().Version, "@"),
+		APIVersion: k.APIVersion(), Kind: k.Kind, Scope: k.Scope, Schema: k.Pin().String(),
 		Path: f.Path, Field: describe(k, f, spots),
 	}
 	for _, field := range f.Innermost().Fields() {

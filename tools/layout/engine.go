@@ -9,6 +9,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 	appapi "github.com/kindsmith/kindsmith/tools/app/api"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 	"github.com/kindsmith/kindsmith/tools/layout/api"
 )
 
@@ -45,7 +46,7 @@ func (p *planner) renderUnits() {
 	for _, u := range p.units {
 		for key, values := range map[string]map[string]string{"labels": u.Labels, "annotations": u.Annotations} {
 			if len(values) > 0 {
-				u.object.root = u.object.root.Set(tree(values), "metadata", key)
+				u.object.root = u.object.root.Set(manifest.Tree(values), "metadata", key)
 			}
 		}
 		if p.spec.ArgoCD != nil {
@@ -70,9 +71,9 @@ func (p *planner) kustomization(u *unit) document.Node {
 	if u.bundle != nil {
 		spec.PostBuild, spec.Decryption = u.bundle.PostBuild, u.bundle.Decryption
 	}
-	root := u.object.root.With(tree(spec).As("spec"))
+	root := u.object.root.With(manifest.Tree(spec).As("spec"))
 	// The build that holds this one would substitute in its patches and variables first.
-	if host := u.host.applier(); host != nil && host.bundle != nil && host.bundle.PostBuild != nil && strings.Contains(new(tree([]any{spec.Patches, spec.PostBuild})).JSON(), "${") {
+	if host := u.host.applier(); host != nil && host.bundle != nil && host.bundle.PostBuild != nil && strings.Contains(new(manifest.Tree([]any{spec.Patches, spec.PostBuild})).JSON(), "${") {
 		if strings.Contains(root.Get("metadata").JSON()+spec.Path, "${") {
 			p.refuse(u.dir.party, CodeNotCarried, "%s substitutes in all of %s or in none, and a variable is both in its metadata and in its patches or postBuild", host.name, u.name)
 		}
@@ -113,9 +114,9 @@ func (p *planner) checkArgoCD() {
 func (p *planner) application(u *unit) document.Node {
 	argo := p.spec.ArgoCD
 	root := u.object.root.Set(text(argo.Project), "spec", "project").Set(text(argo.Server), "spec", "destination", "server").
-		Set(tree(map[string]string{"repoURL": argo.RepoURL, "targetRevision": argo.TargetRevision, "path": u.dir.path}), "spec", "source")
+		Set(manifest.Tree(map[string]string{"repoURL": argo.RepoURL, "targetRevision": argo.TargetRevision, "path": u.dir.path}), "spec", "source")
 	if len(u.patches) > 0 {
-		root = root.Set(tree(u.patches), "spec", "source", "kustomize", "patches")
+		root = root.Set(manifest.Tree(u.patches), "spec", "source", "kustomize", "patches")
 	}
 	if !isTrue(u.Suspend) {
 		root = root.Set(document.NewBool(p.prunes(u)), "spec", "syncPolicy", "automated", "prune")

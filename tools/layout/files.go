@@ -11,6 +11,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/app"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 	"github.com/kindsmith/kindsmith/tools/internal/parallel"
 	"github.com/kindsmith/kindsmith/tools/layout/api"
 )
@@ -97,7 +98,7 @@ func (d *dir) files() map[string]*file {
 	for _, o := range d.objects {
 		if o.files != nil {
 			metadata := o.root.Get("metadata")
-			generator := metadata.Without("annotations").With(tree(o.files).As("files"))
+			generator := metadata.Without("annotations").With(manifest.Tree(o.files).As("files"))
 			if annotations := metadata.Get("annotations"); annotations != nil {
 				generator = generator.Set(*annotations, "options", "annotations")
 			}

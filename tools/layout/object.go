@@ -45,15 +45,6 @@ func newObject(apiVersion, kind, namespace, name string) document.Node {
 	return document.NewObject(text(apiVersion).As("apiVersion"), text(kind).As("kind")).Set(text(name), "metadata", "name").Set(text(namespace), "metadata", "namespace")
 }
 
-// tree returns a value that was decoded from JSON, and so marshals.
-func tree(value any) document.Node {
-	node, err := document.FromValue(value)
-	if err != nil {
-		panic(err)
-	}
-	return node
-}
-
 // add puts an object in a directory, with its application's intent.
 func (p *planner) add(d *dir, o *object) {
 	id := identityOf(&o.root)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 	appapi "github.com/kindsmith/kindsmith/tools/app/api"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 	"github.com/kindsmith/kindsmith/tools/layout/api"
 )
 
@@ -86,10 +86,8 @@ func (p *planner) hostSources() {
 }
 
 func (p *planner) checkURL(address string, at party) {
-	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-		if _, hasPassword := parsed.User.Password(); hasPassword || parsed.Scheme != "ssh" {
-			p.refuse(at, kinds.CodeForbidden, "the repository's URL must not hold a credential; name a Secret")
-		}
+	if manifest.HoldsCredential(address) {
+		p.refuse(at, kinds.CodeForbidden, "the repository's URL must not hold a credential; name a Secret")
 	}
 }
 
@@ -133,7 +131,7 @@ func (p *planner) bootstrap() {
 		p.add(p.engine(), &object{root: p.sourceObject(source, o.party), owner: o, file: file, sorted: true, unchecked: true})
 	}
 	spec := kustomizationSpec{Path: p.top.path, Interval: p.spec.Interval, Prune: p.spec.Prune, SourceRef: reference{Kind: string(source.Kind), Name: string(source.Name)}}
-	p.add(p.engine(), &object{root: sync.With(tree(spec).As("spec")), owner: o, file: file, sorted: true, unchecked: true})
+	p.add(p.engine(), &object{root: sync.With(manifest.Tree(spec).As("spec")), owner: o, file: file, sorted: true, unchecked: true})
 }
 
 func (p *planner) fluxInstance(b *api.Bootstrap, o *owner) document.Node {
@@ -156,7 +154,7 @@ func (p *planner) fluxInstance(b *api.Bootstrap, o *owner) document.Node {
 	if b.SecretName != "" {
 		sync["pullSecret"] = b.SecretName
 	}
-	return root.Set(tree(sync), "spec", "sync")
+	return root.Set(manifest.Tree(sync), "spec", "sync")
 }
 
 func (p *planner) addInstall(b *api.Bootstrap, o *owner) {

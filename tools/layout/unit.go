@@ -11,6 +11,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/tools/app"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 	"github.com/kindsmith/kindsmith/tools/layout/api"
 )
 
@@ -51,7 +52,7 @@ func KustomizationName(unit, layout string) string {
 func (p *planner) refuseUncarried(u *api.Unit, at party, why string) {
 	if !reflect.ValueOf(*u).IsZero() {
 		var keys []string
-		for _, member := range tree(u).Children {
+		for _, member := range manifest.Tree(u).Children {
 			keys = append(keys, member.Key)
 		}
 		p.refuse(at, CodeNotCarried, "%s has no Kustomization of its own to carry %s: %s", at.what, strings.Join(keys, ", "), why)

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -43,12 +42,7 @@ func (c *check) breaks(path, format string, args ...any) {
 }
 
 func (c *check) checkNoPassword(key string) {
-	address, err := url.Parse(c.root.GetString("spec", key))
-	if err != nil || address.User == nil {
-		return
-	}
-	// Git over SSH names its user there, which is no credential.
-	if _, hasPassword := address.User.Password(); hasPassword || address.Scheme != "ssh" {
+	if manifest.HoldsCredential(c.root.GetString("spec", key)) {
 		c.breaks("spec."+key, "a user or a password here is written into the object in plain text; put it in a Secret")
 	}
 }

@@ -23,8 +23,8 @@ const Index = "all.json"
 
 const draft = "http://json-schema.org/draft-07/schema#"
 
-// FileName returns the path of a kind's schema. kubeconform takes the core group's name to be v1.
-func FileName(k *kinds.Kind) string {
+// fileName returns the path of a kind's schema. kubeconform takes the core group's name to be v1.
+func fileName(k *kinds.Kind) string {
 	return path.Join(cmp.Or(k.Group, k.Version), strings.ToLower(k.Kind)+"_"+k.Version+".json")
 }
 
@@ -34,7 +34,7 @@ func Files(catalog *kinds.Catalog, registry *app.Registry) (map[string][]byte, e
 	all := map[string]*schema{Index: {Schema: draft}}
 	for _, descriptor := range catalog.Kinds() {
 		k := descriptor.Describe()
-		name := FileName(k)
+		name := fileName(k)
 		if strings.ContainsAny(k.Group+k.Version+k.Kind, `/\`) || !filepath.IsLocal(name) || path.Dir(name) == "." {
 			return nil, fmt.Errorf("%q is no name that a kind may have", k.String())
 		}
@@ -57,7 +57,7 @@ func Files(catalog *kinds.Catalog, registry *app.Registry) (map[string][]byte, e
 // index adds the schema of a kind's documents, and returns it.
 func index(all map[string]*schema, k *kinds.Kind, s *schema) *schema {
 	isKind := &schema{Properties: identity(k), Required: []string{"apiVersion", "kind"}}
-	all[FileName(k)], all[Index].AllOf = s, append(all[Index].AllOf, &schema{If: isKind, Then: &schema{Ref: FileName(k)}})
+	all[fileName(k)], all[Index].AllOf = s, append(all[Index].AllOf, &schema{If: isKind, Then: &schema{Ref: fileName(k)}})
 	return s
 }
 

@@ -3,7 +3,6 @@ package validate
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -114,7 +113,7 @@ func (c *Checker) authority(k *kinds.Kind) (_ Authority, schema string) {
 	if place, ok := c.declared.places[k]; ok {
 		return Declared, place
 	}
-	pin := strings.TrimSuffix(k.Module+"@"+k.Pin().Version, "@")
+	pin := k.Pin().String()
 	if k.Builtin() {
 		return Core, pin
 	}

@@ -75,19 +75,19 @@ type Component struct {
 	Reason         string            `json:"reason"`
 }
 
-// FileName is the file that [Find] looks for.
-const FileName = "kindgen.yaml"
+// fileName is the file that [Find] looks for.
+const fileName = "kindgen.yaml"
 
 // Find returns the path of the kindgen.yaml in the working folder or in its
 // nearest parent within the module, and else that of one in the working folder.
 func Find() string {
 	exists := func(name string) bool { _, err := os.Stat(name); return err == nil }
 	for dir := "."; ; dir = filepath.Join(dir, "..") {
-		if exists(filepath.Join(dir, FileName)) {
-			return filepath.Join(dir, FileName)
+		if exists(filepath.Join(dir, fileName)) {
+			return filepath.Join(dir, fileName)
 		}
 		if absolute, _ := filepath.Abs(dir); exists(filepath.Join(dir, "go.mod")) || absolute == filepath.Dir(absolute) {
-			return FileName
+			return fileName
 		}
 	}
 }

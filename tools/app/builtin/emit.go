@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -9,6 +8,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/app"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 )
 
 // fields are a custom resource's properties. Its Go type is not linked, since some
@@ -58,17 +58,8 @@ func forbid(c *app.Context, why string, keys ...string) {
 	}
 }
 
-// tree returns a Go value of this package's own making as a tree.
-func tree(value any) document.Node {
-	node, err := document.FromValue(value)
-	if err != nil {
-		panic(fmt.Errorf("marshalling %T: %w", value, err))
-	}
-	return node
-}
-
 func appendTo(n document.Node, key string, item any) document.Node {
-	return n.With(document.NewList(append(slices.Clone(n.Items(key)), tree(item))...).As(key))
+	return n.With(document.NewList(append(slices.Clone(n.Items(key)), manifest.Tree(item))...).As(key))
 }
 
 // changePods changes the pod spec of each of the component's workloads, and refuses a property that would change none.

@@ -16,6 +16,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds"
 	"github.com/kindsmith/kindsmith/tools/app"
 	"github.com/kindsmith/kindsmith/tools/app/api"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 )
 
 func exposeDefinition() app.Definition {
@@ -89,7 +90,7 @@ func pathsOf(c *app.Context, at string, rule api.RouteRule) (paths []api.Path) {
 		fits = fits && ref.Namespace+ref.Kind+text(ref.Group) == "" && len(ref.Filters) == 0
 	}
 	for _, raw := range rule.Matches {
-		match := tree(raw)
+		match := manifest.Tree(raw)
 		pathType, known := map[string]networkingv1.PathType{"": networkingv1.PathTypePrefix, "PathPrefix": networkingv1.PathTypePrefix, "Exact": networkingv1.PathTypeExact}[match.GetString("path", "type")]
 		path.Path, path.PathType = match.GetString("path", "value"), pathType
 		paths, fits = append(paths, path), fits && known && len(match.Without("path").Children) == 0
@@ -178,7 +179,7 @@ func routeRules(c *app.Context, index int, paths []api.Path) (rules []api.RouteR
 			match = fields{"path": fields{"type": "Exact", "value": path.Path}}
 		}
 		rules = append(rules, api.RouteRule{
-			Matches:     []api.Raw{{Raw: new(tree(match)).AppendJSON(nil)}},
+			Matches:     []api.Raw{{Raw: new(manifest.Tree(match)).AppendJSON(nil)}},
 			BackendRefs: []api.BackendRef{{Name: path.Backend, Port: path.Port, BackendSelector: path.BackendSelector}},
 		})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/kindsmith/kindsmith/tools/app/api"
 	"github.com/kindsmith/kindsmith/tools/internal/chart"
 	"github.com/kindsmith/kindsmith/tools/internal/fetch"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 	"github.com/kindsmith/kindsmith/tools/policy"
 )
 
@@ -110,7 +111,7 @@ func emitChartSource(c *app.Context, p *api.HelmTemplate, ref sourceRef) (name s
 	} else if strings.HasPrefix(p.Source.URL, ociScheme) {
 		spec["type"] = "oci"
 	}
-	name = c.ResolveSharedName(RoleSource, ref.Name, c.Application, "-source-"+app.Digest(new(tree(spec)).JSON()))
+	name = c.ResolveSharedName(RoleSource, ref.Name, c.Application, "-source-"+app.Digest(new(manifest.Tree(spec)).JSON()))
 	c.Emit(app.Element{Name: name, Type: strings.ToLower(string(ref.Kind)), Properties: spec, Shared: true})
 	return name
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/app"
 	"github.com/kindsmith/kindsmith/tools/app/api"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 )
 
 // router resolves the backends of one routing trait.
@@ -134,7 +135,7 @@ func lowerHTTPRoute(c *app.Context, p *api.HTTPRoute) {
 	for i := range p.Rules {
 		rule := &p.Rules[i]
 		// Gateway API refuses a backend beside a redirect.
-		redirects := slices.ContainsFunc(rule.Filters, func(filter api.Raw) bool { return new(tree(filter)).GetString("type") == "RequestRedirect" })
+		redirects := slices.ContainsFunc(rule.Filters, func(filter api.Raw) bool { return new(manifest.Tree(filter)).GetString("type") == "RequestRedirect" })
 		if len(rule.BackendRefs) == 0 && !redirects {
 			rule.BackendRefs = []api.BackendRef{{}}
 		}

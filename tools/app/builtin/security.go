@@ -14,6 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/app"
 	"github.com/kindsmith/kindsmith/tools/app/api"
+	"github.com/kindsmith/kindsmith/tools/internal/manifest"
 )
 
 func lowerRBAC(c *app.Context, p *api.RBAC) {
@@ -97,7 +98,7 @@ func lowerCiliumNetworkPolicy(c *app.Context, p *api.CiliumNetworkPolicy) {
 			refuseIdle(c, "", "pods, and no endpointSelector is written")
 			return
 		}
-		spec = spec.Set(tree(labels), "endpointSelector", "matchLabels")
+		spec = spec.Set(manifest.Tree(labels), "endpointSelector", "matchLabels")
 	}
 	emit(c, "cilium-networkpolicy", string(p.Name), new(document.NewObject(spec.As("spec"))))
 }
@@ -122,7 +123,7 @@ func applySecurityContext(c *app.Context, p *api.SecurityContext) {
 		}
 	}
 	apply := func(holder document.Node, level, over any) document.Node {
-		context := merged(merged(tree(level), holder.Members("securityContext")), tree(over).Children)
+		context := merged(merged(manifest.Tree(level), holder.Members("securityContext")), manifest.Tree(over).Children)
 		if len(context.Children) == 0 {
 			return holder
 		}

@@ -3,12 +3,16 @@ package manifest
 
 import (
 	"bytes"
+	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/kinds/document"
+	appapi "github.com/kindsmith/kindsmith/tools/app/api"
+	layoutapi "github.com/kindsmith/kindsmith/tools/layout/api"
 )
 
 // IsEncrypted reports whether a text is a value that SOPS wrote.
@@ -19,7 +23,7 @@ func IsEncrypted(text string) bool {
 // Group returns the group of an apiVersion.
 func Group(apiVersion string) string { return apiVersion[:max(strings.IndexByte(apiVersion, '/'), 0)] }
 
-// IsForeign reports whether a document in a folder is for some other tool.
+// IsForeign reports whether a document in a folder is for some tool, and not for a cluster.
 // An object that has lost its apiVersion or its kind still has its metadata.
 func IsForeign(doc *document.Document, text []byte) bool {
 	if doc.Root.Kind == document.Null {
@@ -35,6 +39,7 @@ func IsForeign(doc *document.Document, text []byte) bool {
 	}
 	apiVersion := doc.Root.GetString("apiVersion")
 	return identityKeys < 2 || apiVersion == "builtin" || strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/") ||
+		apiVersion == appapi.Version || apiVersion == layoutapi.Version ||
 		doc.Root.GetString("metadata", "annotations", "config.kubernetes.io/local-config") == "true"
 }
 
@@ -52,3 +57,22 @@ var secretWords = regexp.MustCompile(`(?im)kind"?:\s*["']?Secret["',]*\s*($|[^\n
 
 // MayHoldSecret reports whether a line of a file that cannot be trusted to parse could be a Secret's value.
 func MayHoldSecret(text []byte) bool { return secretWords.Match(text) }
+
+// Tree returns the tree of a Go value of the tools' own making, which always marshals.
+func Tree(value any) document.Node {
+	node, err := document.FromValue(value)
+	if err != nil {
+		panic(fmt.Errorf("marshalling %T: %w", value, err))
+	}
+	return node
+}
+
+// HoldsCredential reports whether a URL has a password or a user. Git over SSH names its user there, which is no credential.
+func HoldsCredential(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.User == nil {
+		return false
+	}
+	_, hasPassword := parsed.User.Password()
+	return hasPassword || parsed.Scheme != "ssh"
+}
