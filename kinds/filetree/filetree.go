@@ -150,7 +150,8 @@ func remove(root *os.Root, name string) error {
 	}
 	for parent := path.Dir(name); parent != "."; parent = path.Dir(parent) {
 		// A file or a link may stand where a folder was, and is not ours to remove.
-		if info, err := root.Lstat(parent); err == nil && (!info.IsDir() || root.Remove(parent) != nil) {
+		info, err := root.Lstat(parent)
+		if stays := err == nil && (!info.IsDir() || root.Remove(parent) != nil); stays {
 			break
 		}
 	}

@@ -49,7 +49,7 @@ func Example_findings() {
 	// Output: 4 1 spec.secretName required missing required field "secretName"
 }
 
-//nolint:ineffassign,staticcheck // the page shows two calls, and no handling of errors
+//nolint:ineffassign // the page shows two calls, and no handling of errors
 func Example_components() {
 	properties := map[string]any{"secretName": "web-tls", "issuerRef": map[string]any{"name": "acme"}}
 	typed, err := certmanager.CertificateKind.Component("web", "shop", properties)         // decoded
@@ -58,7 +58,7 @@ func Example_components() {
 	// Output: web-tls map[issuerRef:map[name:acme] secretName:web-tls] <nil>
 }
 
-//nolint:ineffassign,staticcheck // the page shows two calls, and no handling of errors
+//nolint:ineffassign // the page shows two calls, and no handling of errors
 func Example_catalog() {
 	stream := []byte("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
 	c := kinds.NewCatalog(k8s.Source, flux.Source)
