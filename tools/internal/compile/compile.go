@@ -14,7 +14,8 @@ type Platform struct{ OS, Arch string }
 
 // Commands builds kindsmith and kindgen into a folder.
 func (p Platform) Commands(dir string) error {
-	_, err := p.Go("build", "-trimpath", "-ldflags=-s -w", "-o", dir+string(filepath.Separator))
+	// The version comes from git, whatever GOFLAGS says.
+	_, err := p.Go("build", "-buildvcs=auto", "-trimpath", "-ldflags=-s -w", "-o", dir+string(filepath.Separator))
 	return err
 }
 
