@@ -112,6 +112,7 @@ func (e *ruleEnv) compile(expression string, want *cel.Type) (cel.Program, error
 		if !checked.OutputType().IsExactType(want) {
 			return nil, fmt.Errorf("it gives %s, not %s", checked.OutputType(), want)
 		}
+		keepLoopsLinear(checked.NativeRep())
 		// Running needs no declared type, and each environment would bind every function anew.
 		return baseEnv().Program(checked)
 	}))
