@@ -104,26 +104,30 @@ func (p *plan) runParts(ctx context.Context, parts []edits, mayOverlap bool) ([]
 	return all, nil
 }
 
-// kustomize keeps its OpenAPI schema in a global that it fills on first use,
-// with no lock for readers. So it is filled first, and a build that changes it runs alone.
+// kustomize keeps its OpenAPI schema in a global that it fills on first use, with no lock for readers, and
+// that another user in the program may have emptied. So each build fills it first, and one that changes it runs alone.
 var schemaInUse sync.RWMutex
 
 // Prepare does ahead of time what the first build must wait for.
-var Prepare = sync.OnceFunc(func() { openapi.Schema() })
+func Prepare() {
+	schemaInUse.RLock()
+	defer schemaInUse.RUnlock()
+	openapi.Schema()
+}
 
 // edits are the files that kustomize gets in place of the tree's.
 type edits map[string][]byte
 
 func (p *plan) run(more edits) (objects []*Object, err error) {
-	Prepare()
 	if p.ownSchema {
 		schemaInUse.Lock()
 		defer schemaInUse.Unlock()
-		defer func() { openapi.ResetOpenAPI(); openapi.Schema() }()
+		defer openapi.ResetOpenAPI()
 	} else {
 		schemaInUse.RLock()
 		defer schemaInUse.RUnlock()
 	}
+	openapi.Schema()
 	defer func() {
 		if cause := recover(); cause != nil {
 			objects, err = nil, fmt.Errorf("kustomize panics on this input: %v", cause)

@@ -12,6 +12,8 @@ import (
 	flux "github.com/fluxcd/pkg/kustomize"
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/kindsmith/kindsmith/kinds/document"
 	"github.com/kindsmith/kindsmith/tools/internal/tree"
@@ -96,6 +98,20 @@ func TestBuildGivesWhatFluxsOwnLibraryGives(t *testing.T) {
 	}
 	if split == 0 {
 		t.Error("no build was split")
+	}
+}
+
+// Flux's library empties the schema after each of its builds. Filling it during ours would be a race.
+func TestEveryBuildStartsWithTheSchemaFilled(t *testing.T) {
+	defer openapi.ResetOpenAPI()
+	for round := range 2 {
+		openapi.ResetOpenAPI()
+		files := map[string]*tree.File{"top/a.yaml": tree.Foreign("top/a.yaml", []byte("{apiVersion: v1, kind: Namespace, metadata: {name: a}}"))}
+		built := Build(t.Context(), tree.New(files), "top", Overlay{Locate: func(string) tree.Place { return tree.Place{} }})
+		openapi.SuppressBuiltInSchemaUse() // or looking would fill it
+		if len(built.Objects) != 1 || openapi.SchemaForResourceType(yaml.TypeMeta{APIVersion: "v1", Kind: "Pod"}) == nil {
+			t.Errorf("build %d gave %d objects, or ran without the schema", round, len(built.Objects))
+		}
 	}
 }
 
